@@ -1,0 +1,3 @@
+module dagbolt
+
+go 1.26
