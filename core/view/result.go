@@ -1,0 +1,93 @@
+// Package view defines what the compiler hands to its hosts: results, recorded DAGs, pass listings and reference text.
+// The types are plain data, and their JSON form is what the JS API returns. Lines and columns count from 1.
+package view
+
+// Result is the outcome of compiling a module.
+type Result struct {
+	// OK is false when there is an error. Assembly then holds the functions that did compile, if the module parsed.
+	OK       bool   `json:"ok"`
+	Assembly string `json:"assembly"`
+	// Output is what the command prints in place of the assembly under -emit, -stop-after, -help or -version.
+	Output string `json:"output,omitempty"`
+	// Log is what the command prints to standard error under -print-after, -print-after-all and -debug-only.
+	Log         string       `json:"log,omitempty"`
+	Diagnostics []Diagnostic `json:"diagnostics"`
+	// Target is "mips" or "hexagon".
+	Target    string     `json:"target"`
+	Triple    string     `json:"triple"`
+	CPU       string     `json:"cpu"`
+	Functions []Function `json:"functions"`
+	Lines     Lines      `json:"lines"`
+}
+
+// The severities of a Diagnostic.
+const (
+	SeverityError   = "error"
+	SeverityWarning = "warning"
+	SeverityNote    = "note"
+)
+
+// Diagnostic is a message about the source or, when Line is 0, about the flags.
+type Diagnostic struct {
+	Severity string `json:"severity"`
+	Line     int    `json:"line"`
+	// Column counts bytes of UTF-8, as llc's does.
+	Column  int    `json:"column"`
+	Message string `json:"message"`
+	// Excerpt is the source line with a caret below the column.
+	Excerpt string `json:"excerpt,omitempty"`
+	// Function and Pass say where the back end stopped.
+	Function string `json:"function,omitempty"`
+	Pass     string `json:"pass,omitempty"`
+	// Internal marks a fault of the compiler, not of the input.
+	Internal bool `json:"internal,omitempty"`
+}
+
+// Function places one defined function in the source and in the assembly.
+type Function struct {
+	Name       string `json:"name"`
+	Line       int    `json:"line"`
+	EndLine    int    `json:"endLine"`
+	AsmLine    int    `json:"asmLine"`
+	AsmEndLine int    `json:"asmEndLine"`
+	// Instructions and Packets count the printed code; Packets is 0 on a target without packets.
+	Instructions int `json:"instructions"`
+	Packets      int `json:"packets"`
+}
+
+// LineKind says what a line of assembly holds.
+type LineKind int32
+
+// The kinds of assembly line.
+const (
+	LineBlank LineKind = iota
+	LineDirective
+	LineComment
+	LineLabel
+	LineInstruction
+	LineDelaySlot // an instruction in the delay slot of the one before it
+	LinePacketOpen
+	LinePacketClose
+	LineData
+	LineInlineAsm
+)
+
+// Lines describes the assembly in columns: entry i of each array is about line i+1.
+type Lines struct {
+	Kind []LineKind `json:"kind"`
+	// Source is the main IR line, or 0.
+	Source []int32 `json:"source"`
+	// Cause indexes Causes; it is 0 for none.
+	Cause []int32 `json:"cause"`
+	// Opcode indexes Reference.Instructions, or is -1.
+	Opcode []int32 `json:"opcode"`
+	// Block and Node name the selected DAG node behind an instruction, or are -1.
+	Block []int32 `json:"block"`
+	Node  []int32 `json:"node"`
+	// Slot is the instruction's slot in its packet, or -1.
+	Slot []int32 `json:"slot"`
+	// Merged lists pairs of an assembly line and a further IR line that it stands for.
+	Merged [][2]int32 `json:"merged"`
+	// Causes are "", "prologue", "spill", "delay slot" and so on.
+	Causes []string `json:"causes"`
+}
