@@ -1,0 +1,71 @@
+#!/usr/bin/env bash
+# Builds, serves and tests Dagbolt. Run it without arguments for the list of commands.
+set -euo pipefail
+cd "$(dirname "$0")"
+source scripts/tools.sh
+
+usage() {
+	cat <<'TEXT'
+usage: ./build.sh COMMAND
+
+  serve    build, then serve dist/ on 127.0.0.1:8080 (PORT overrides the port)
+  build    build the site, the JS API and the native command into dist/
+  lint     run the linters and the type checker, and check that generated files are current
+  test     lint, build, and run the Go, execution and browser tests
+TEXT
+}
+
+command_build() {
+	install_node_packages
+	mkdir -p dist/bin
+	go build -trimpath -o dist/bin/dagbolt ./cmd/dagbolt
+	GOOS=js GOARCH=wasm go build -trimpath -ldflags='-s -w' -o dist/dagbolt.wasm ./wasm
+	node scripts/build-site.mjs
+}
+
+command_serve() {
+	command_build
+	exec node scripts/serve.mjs
+}
+
+command_lint() {
+	install_node_packages
+	install_golangci_lint
+	check_generated_files
+	golangci-lint run ./...
+	GOOS=js GOARCH=wasm golangci-lint run ./wasm/...
+	npx biome ci --error-on-warnings .
+	npx tsc
+}
+
+command_test() {
+	install_test_tools
+	command_lint
+	command_build
+	go test -timeout 12m ./...
+	if have_browser; then
+		npx playwright test
+	fi
+	report_skipped
+}
+
+go_checksums() {
+	find . -name '*.go' -not -path './node_modules/*' -exec cksum {} + | sort
+}
+
+check_generated_files() {
+	local before
+	before=$(go_checksums)
+	go generate ./...
+	if ! diff <(echo "$before") <(go_checksums); then
+		fail "the generated files above were out of date; 'go generate ./...' has now rewritten them"
+	fi
+}
+
+if ! declare -F "command_${1:-}" >/dev/null; then
+	usage >&2
+	exit 2
+fi
+require go "Go 1.26 or newer"
+require npm "Node.js 20 or newer"
+"command_$1" "${@:2}"
