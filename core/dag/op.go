@@ -1,0 +1,45 @@
+package dag
+
+// Op is a node's kind: a shared one, one of the target's own from FirstTargetOp on, or a machine opcode.
+type Op uint16
+
+const firstMachineOp Op = 1 << 12
+
+// Traits are the facts about a node kind that passes share.
+type Traits uint8
+
+// The traits.
+const (
+	// Commutative nodes give the same results with their first two operands exchanged.
+	Commutative Traits = 1 << iota
+	// Leaf nodes have no operands, and are drawn inside their users.
+	Leaf
+	// Final leaves need no selection: they become operands of machine instructions.
+	Final
+	// AlwaysLegal nodes need no operation legalization.
+	AlwaysLegal
+	// Unique nodes are never merged with an equal one.
+	Unique
+	// Memory nodes carry an Access.
+	Memory
+)
+
+// OpInfo describes a node kind. A target lists its own in a table named nodeKinds, in the order of its Op constants.
+type OpInfo struct {
+	// Name is what dumps and rules call the kind, such as "add" or "MipsISD::Hi".
+	Name   string
+	Traits Traits
+	Doc    string
+}
+
+// SharedOps returns the descriptions of the kinds below FirstTargetOp, indexed by Op.
+func SharedOps() []OpInfo { return opTable[:] }
+
+// IsMachine reports whether the kind is a machine opcode.
+func (op Op) IsMachine() bool { return op >= firstMachineOp }
+
+// IsTarget reports whether the kind is one of the target's own nodes, before selection.
+func (op Op) IsTarget() bool { return op >= FirstTargetOp && op < firstMachineOp }
+
+// Is reports whether a shared kind has one of the traits.
+func (op Op) Is(traits Traits) bool { return op < FirstTargetOp && opTable[op].Traits&traits != 0 }
