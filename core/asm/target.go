@@ -1,0 +1,76 @@
+// Package asm prints assembly text as llc does. A Printer turns each function into a Piece, on its own and with no
+// module-wide number in it; Join then puts the pieces together with the module's data.
+package asm
+
+import "dagbolt/core/mir"
+
+// Target is the assembler dialect of one target under one set of options. Every hook may be nil.
+type Target struct {
+	// Comment starts a comment.
+	Comment string
+	// PrivatePrefix starts the names that the assembler keeps out of the symbol table.
+	PrivatePrefix string
+	// Half, Word and Quad are the directives for 2, 4 and 8 bytes. Without Quad, two words are printed.
+	Half, Word, Quad string
+	// String is the directive for text with a final zero.
+	String string
+	// JumpTableEntry is the directive for an entry of a jump table. With RelativeJumpTables, the entry is the block's
+	// distance from the table.
+	JumpTableEntry     string
+	RelativeJumpTables bool
+	// PIC is set for position-independent code.
+	PIC bool
+	// IndirectExceptions makes exception tables reach personalities and types through a pointer even without PIC.
+	IndirectExceptions bool
+	// FunctionLogAlign is the base-2 logarithm of a function's least alignment, and PreferredLogAlign that of its
+	// alignment when size does not matter.
+	FunctionLogAlign, PreferredLogAlign int
+	// Packets makes each bundle, and each instruction outside one, a packet in braces. Otherwise a bundled instruction is in
+	// a delay slot.
+	Packets bool
+	// Extender goes before an extendable operand that is symbolic, out of range or marked mir.Extended: once before an
+	// immediate, whose template has the first "#" already, and twice before a branch target, which must be marked.
+	Extender string
+	// InlineStart and InlineEnd are the lines around inline assembly.
+	InlineStart, InlineEnd []string
+
+	// FileStart prints the directives that open a file.
+	FileStart func(w *Writer)
+	// FunctionStart prints what precedes a function's label, BodyStart what precedes its first block, and BodyEnd what
+	// follows its last. Printer.Func is the function.
+	FunctionStart, BodyStart, BodyEnd func(p *Printer)
+	// BeforeInstruction may print lines, such as a relocation and its label, ahead of an instruction.
+	BeforeInstruction func(p *Printer, in *mir.Instr)
+	// Template may choose another spelling than the row's, such as "move\t{0}, {1}"; it returns "" to keep the row's. Each
+	// "\n" in it starts another line. The assembly reader knows only the spellings that are rows.
+	Template func(in *mir.Instr) string
+	// Operand prints an operand that a template marks with a modifier, or one of kind mir.KindTargetIndex.
+	Operand func(p *Printer, in *mir.Instr, index int, modifier string)
+	// PacketSuffix returns what follows the closing brace of the packet that starts with first, such as " :endloop0".
+	PacketSuffix func(first *mir.Instr) string
+	// InlineOperand prints an argument of inline assembly that is in memory or has a modifier, and reports whether it
+	// could. The modifiers "c", "n" and "l" are tried after it.
+	InlineOperand func(p *Printer, kind mir.AsmArgKind, operands []mir.Operand, modifier string) bool
+	// SmallSection returns the section for a variable that belongs in small data, or one without a name.
+	SmallSection func(v Variable) Section
+}
+
+// Variable is what a target needs to know to place a global variable in small data.
+type Variable struct {
+	// Global is the variable, as in mir.Symbol.
+	Global any
+	// Zero is set when all of its bytes are zero, so that it can go in a section that takes no space in the file.
+	Zero bool
+}
+
+// Section is an ELF section.
+type Section struct {
+	// Name is unquoted, Flags are letters such as "aw", and Type is "progbits", "nobits" and so on.
+	Name, Flags, Type string
+
+	entrySize int
+	group     string
+	comdat    bool
+	linkedTo  string
+	unique    bool
+}
