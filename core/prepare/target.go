@@ -1,0 +1,34 @@
+// Package prepare rewrites a function's IR before selection: it expands what needs new blocks, which a DAG cannot
+// make, and moves values to where a selector that sees one block at a time can use them best.
+package prepare
+
+import "dagbolt/core/ir"
+
+// Target is what the passes need to know of a processor.
+type Target struct {
+	// AtomicBits is the widest atomic access that needs no library call.
+	AtomicBits int
+	// NativeAtomic reports whether the target selects a monotonic 32- or 64-bit cmpxchg or atomicrmw itself. If it
+	// selects cmpxchg, the other operations become loops around that. If not, or if this is nil, they all become loops
+	// of intrinsic.DagboltLoadLinked and intrinsic.DagboltStoreConditional.
+	NativeAtomic func(in *ir.Inst) bool
+	// AtomicFences asks for fence instructions around accesses that are stronger than monotonic.
+	AtomicFences bool
+	// NativeMasked reports whether the target selects a masked load or store of the vector type. It may be nil.
+	NativeMasked func(vector *ir.Type, align int) bool
+	// MinJumpTable is the least number of cases that is worth a jump table; 0 means 4.
+	MinJumpTable int
+
+	// LegalOffset reports whether a load or store of the type can add the constant to its base register for free.
+	LegalOffset func(access *ir.Type, offset int64) bool
+	// LegalScale reports whether a load or store of the type can add a register times the scale. It may be nil.
+	LegalScale func(access *ir.Type, scale int64) bool
+	// PostIncrement reports whether a load or store of the type can also add the step to its base. It may be nil.
+	PostIncrement func(access *ir.Type, step int64) bool
+	// HardwareLoops asks that a counted loop end on a counter of its own that steps by -1 and is compared with 0.
+	HardwareLoops bool
+	// CheapBranches asks that a branch on an and or an or of compares become two branches.
+	CheapBranches bool
+	// Registers is the number of integer registers that a loop can count on.
+	Registers int
+}
