@@ -15,6 +15,8 @@ type line struct {
 	doc    string
 	// defaults are the attributes of the last `with`.
 	defaults []string
+	// lists holds what the file's `list` lines have named so far.
+	lists map[string]string
 }
 
 // rowError carries a fault from deep in the parser up to Parse.
@@ -62,8 +64,9 @@ func declare[T any](l *line, names map[string]T, name string, value T) {
 func splitLines(file File) []*line {
 	var lines []*line
 	var defaults []string
+	lists := map[string]string{}
 	for i, text := range strings.Split(file.Text, "\n") {
-		place := line{file: file.Name, number: i + 1}
+		place := line{file: file.Name, number: i + 1, lists: lists}
 		if text = strings.TrimSpace(text); text == "" || text[0] == '#' {
 			continue
 		}
@@ -72,6 +75,10 @@ func splitLines(file File) []*line {
 			row.split(text)
 			if row.words[0] == "with" {
 				defaults = row.words[1:]
+				continue
+			}
+			if row.words[0] == "list" && len(row.words) == 3 {
+				declare(&row, lists, row.words[1], row.words[2])
 				continue
 			}
 			row.defaults = defaults
@@ -84,7 +91,7 @@ func splitLines(file File) []*line {
 func (l *line) split(text string) {
 	for text = strings.TrimSpace(text); text != ""; text = strings.TrimSpace(text) {
 		if doc, ok := strings.CutPrefix(text, "-- "); ok && len(l.words) > 0 {
-			l.doc = strings.TrimSpace(doc)
+			l.doc = strings.ReplaceAll(strings.TrimSpace(doc), "~", " ")
 			return
 		}
 		word := text
@@ -107,7 +114,7 @@ func (l *line) repeat(text string) []string {
 		return []string{text}
 	}
 	head, body, _ := strings.Cut(strings.TrimSpace(rest), " ")
-	names, values, ok := strings.Cut(head, "=")
+	names, values, ok := strings.Cut(cmp.Or(l.lists[head], head), "=")
 	if body = strings.TrimSpace(body); !ok || body == "" {
 		l.fail("expected `for name=values row`")
 	}

@@ -1,0 +1,5 @@
+// Package hexagon is the back end for Qualcomm's Hexagon: its tables, calling convention, lowering and selection rules,
+// and the machine passes that turn a list of instructions into packets. docs/hexagon.md gives the overview.
+package hexagon
+
+//go:generate go run dagbolt/core/mach/machgen
