@@ -1,8 +1,11 @@
 // Package asm prints assembly text as llc does. A Printer turns each function into a Piece, on its own and with no
-// module-wide number in it; Join then puts the pieces together with the module's data.
+// module-wide number in it; PrintModule prints everything else, and Module.Join puts the two together.
 package asm
 
-import "dagbolt/core/mir"
+import (
+	"dagbolt/core/ir"
+	"dagbolt/core/mir"
+)
 
 // Target is the assembler dialect of one target under one set of options. Every hook may be nil.
 type Target struct {
@@ -57,20 +60,8 @@ type Target struct {
 
 // Variable is what a target needs to know to place a global variable in small data.
 type Variable struct {
-	// Global is the variable, as in mir.Symbol.
-	Global any
+	Global *ir.Global
+	Layout *ir.Layout
 	// Zero is set when all of its bytes are zero, so that it can go in a section that takes no space in the file.
 	Zero bool
-}
-
-// Section is an ELF section.
-type Section struct {
-	// Name is unquoted, Flags are letters such as "aw", and Type is "progbits", "nobits" and so on.
-	Name, Flags, Type string
-
-	entrySize int
-	group     string
-	comdat    bool
-	linkedTo  string
-	unique    bool
 }

@@ -1,6 +1,7 @@
 package asm
 
 import (
+	"math/bits"
 	"strconv"
 
 	"dagbolt/core/mach"
@@ -30,6 +31,8 @@ type Writer struct {
 	lineStart int
 	// origin is given to every line until it changes.
 	origin trace.Origin
+	// section is the one last switched to.
+	section Section
 }
 
 const (
@@ -104,4 +107,20 @@ func (w *Writer) offset(value int64) {
 	if value != 0 {
 		w.Int(value)
 	}
+}
+
+func (w *Writer) align(bytes int) {
+	if bytes > 1 {
+		w.Text("\t.p2align\t")
+		w.Int(int64(bits.Len(uint(bytes)) - 1))
+		w.Text(", 0x0")
+		w.End(view.LineDirective)
+	}
+}
+
+// open starts the line of a directive that takes arguments.
+func (w *Writer) open(directive string) {
+	w.Text("\t")
+	w.Text(directive)
+	w.Text("\t")
 }
