@@ -46,6 +46,8 @@ type Value struct {
 	Align int
 	// Size is the number of bytes that ByVal passes.
 	Size int
+	// Offset is where a member lies within its aggregate in memory.
+	Offset int64
 }
 
 // Part is one register's worth of a Value.

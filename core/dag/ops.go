@@ -252,6 +252,10 @@ const (
 	VPScatter
 	VPStridedLoad
 	VPStridedStore
+	LoadLinked
+	StoreConditional
+	AtomicCmpSwap
+	AtomicRMW
 	AtomicFence
 	Prefetch
 

@@ -1,0 +1,61 @@
+// Package build turns each block of IR into a SelectionDAG.
+package build
+
+import (
+	"dagbolt/core/dag"
+	"dagbolt/core/dag/calls"
+	"dagbolt/core/mach"
+	"dagbolt/core/vt"
+)
+
+// Target is what building needs from a target, beyond its legality tables.
+type Target interface {
+	calls.Target
+	// Intrinsic returns the node for a call of one of the target's own intrinsics, or dag.None if it has none of that
+	// name. The node, or a merge_values, gives the call's results and then, if it took the chain, the new chain. It
+	// refuses wrong operands with d.Fail.
+	Intrinsic(d *dag.DAG, call *IntrinsicCall) dag.Value
+	// AsmConstraint explains one inline-assembly constraint code, such as "r", "ZC" or "{$2}", for an operand of a type.
+	// The type is vt.None for a clobber. Building itself knows i, n, s, X, g and matching digits; it asks about the
+	// rest, m included. The zero Constraint means that the code is unknown or does not suit the type.
+	AsmConstraint(d *dag.DAG, code string, t vt.Type) Constraint
+	// NamedRegister returns the register that llvm.read_register means by a name, or mach.NoReg.
+	NamedRegister(name string) mach.Reg
+	// ExceptionRegisters returns where a landing pad finds the exception and its selector.
+	ExceptionRegisters() (exception, selector mach.Reg)
+}
+
+// IntrinsicCall is a call of an intrinsic that only the target knows.
+type IntrinsicCall struct {
+	// Name is the callee's whole name, such as "llvm.hexagon.A2.add".
+	Name string
+	// Chain follows every earlier effect and load of the block.
+	Chain   dag.Value
+	Args    []dag.Value
+	Results []vt.Type
+}
+
+// ConstraintKind says what an inline-assembly constraint asks for.
+type ConstraintKind uint8
+
+// The kinds of constraint.
+const (
+	UnknownConstraint ConstraintKind = iota
+	RegisterConstraint
+	ImmediateConstraint
+	MemoryConstraint
+)
+
+// Constraint is the meaning of an inline-assembly constraint code.
+type Constraint struct {
+	Kind ConstraintKind
+	// Class holds the operand, in registers of the legal type Type; a wider value takes several. Reg, if set, is the one
+	// register that will do, and further parts go in the registers that follow it in Class.
+	Class mach.ClassID
+	Reg   mach.Reg
+	Type  vt.Type
+	// Accepts reports whether an immediate, sign-extended, is in range.
+	Accepts func(value int64) bool
+	// OffsetBits is the width of the signed offset that a memory operand may add to its base register, or 0.
+	OffsetBits int
+}

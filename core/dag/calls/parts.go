@@ -1,0 +1,204 @@
+package calls
+
+import (
+	"math/bits"
+	"slices"
+
+	"dagbolt/core/abi"
+	"dagbolt/core/dag"
+	"dagbolt/core/vt"
+)
+
+// AppendParts cuts a value up for registers, and appends the parts in memory order. The extension fills a register that a
+// narrow integer does not.
+func AppendParts(d *dag.DAG, parts []dag.Value, v dag.Value, breakdown abi.Breakdown, extension dag.Op) []dag.Value {
+	t, each := d.Type(v), breakdown.Parts/breakdown.Pieces
+	switch {
+	case t == breakdown.Part:
+		return append(parts, v)
+	case breakdown.Piece.IsVector():
+		return appendRuns(d, parts, v, breakdown)
+	case !t.IsVector() || breakdown.Pieces == 1 && breakdown.Piece != t.Element():
+		return appendBits(d, parts, v, breakdown.Part, each, extension)
+	}
+	for lane := range breakdown.Pieces {
+		element := d.Node(dag.ExtractVectorElt, t.Element(), v, d.Constant(int64(lane), vt.I32))
+		parts = appendBits(d, parts, element, breakdown.Part, each, extension)
+	}
+	return parts
+}
+
+func appendRuns(d *dag.DAG, parts []dag.Value, v dag.Value, breakdown abi.Breakdown) []dag.Value {
+	lanes := breakdown.Piece.Lanes()
+	if padded := d.Type(v).WithLanes(lanes * breakdown.Pieces); padded != d.Type(v) {
+		v = d.Node(dag.InsertSubvector, padded, d.Undef(padded), v, d.Constant(0, vt.I32))
+	}
+	for i := range breakdown.Pieces {
+		run := subvector(d, breakdown.Piece, v, i*lanes)
+		if breakdown.Part != breakdown.Piece {
+			run = d.Node(dag.SignExtend, breakdown.Part, run)
+		}
+		parts = append(parts, run)
+	}
+	return parts
+}
+
+func subvector(d *dag.DAG, t vt.Type, v dag.Value, first int) dag.Value {
+	if d.Type(v) == t {
+		return v
+	}
+	return d.Node(dag.ExtractSubvector, t, v, d.Constant(int64(first), vt.I32))
+}
+
+func asInteger(d *dag.DAG, v dag.Value) dag.Value {
+	return d.Node(dag.Bitcast, vt.Int(d.Type(v).Bits()), v)
+}
+
+func appendBits(d *dag.DAG, parts []dag.Value, v dag.Value, part vt.Type, count int, extension dag.Op) []dag.Value {
+	t := d.Type(v)
+	if t.Bits() == part.Bits() {
+		return append(parts, d.Node(dag.Bitcast, part, v))
+	}
+	if !t.IsScalarInt() {
+		extension = dag.AnyExtend
+	}
+	start := len(parts)
+	parts = appendHalves(d, parts, d.Node(extension, vt.Int(count*part.Bits()), asInteger(d, v)), part, count)
+	if d.Legal.BigEndian {
+		slices.Reverse(parts[start:])
+	}
+	return parts
+}
+
+// lowerHalf returns the greatest power of two below count. Halving keeps the work near linear in the width.
+func lowerHalf(count int) int { return 1 << (bits.Len(uint(count-1)) - 1) }
+
+// appendHalves appends the parts of an integer, lowest first.
+func appendHalves(d *dag.DAG, parts []dag.Value, v dag.Value, part vt.Type, count int) []dag.Value {
+	if count == 1 {
+		return append(parts, d.Node(dag.Bitcast, part, v))
+	}
+	lowCount := lowerHalf(count)
+	lowType, highType := vt.Int(lowCount*part.Bits()), vt.Int((count-lowCount)*part.Bits())
+	var low, high dag.Value
+	if lowType == highType {
+		low, high = half(d, lowType, v, 0), half(d, lowType, v, 1)
+	} else {
+		low = d.Node(dag.Truncate, lowType, v)
+		high = d.Node(dag.Truncate, highType, d.BinaryImm(dag.Srl, v, int64(lowType.Bits())))
+	}
+	return appendHalves(d, appendHalves(d, parts, low, part, lowCount), high, part, count-lowCount)
+}
+
+func half(d *dag.DAG, t vt.Type, v dag.Value, which int64) dag.Value {
+	return d.Node(dag.ExtractElement, t, v, d.Constant(which, vt.I32))
+}
+
+// JoinParts is the inverse of AppendParts, and overwrites the parts. The flags say how a narrow integer was extended.
+func JoinParts(d *dag.DAG, t vt.Type, parts []dag.Value, breakdown abi.Breakdown, flags abi.Flags) dag.Value {
+	each := breakdown.Parts / breakdown.Pieces
+	switch {
+	case t == breakdown.Part:
+		return parts[0]
+	case breakdown.Piece.IsVector():
+		return joinRuns(d, t, parts, breakdown)
+	case !t.IsVector() || breakdown.Pieces == 1 && breakdown.Piece != t.Element():
+		return joinBits(d, t, parts, flags)
+	}
+	for lane := range breakdown.Pieces {
+		parts[lane] = joinBits(d, t.Element(), parts[lane*each:][:each], 0)
+	}
+	return d.Node(dag.BuildVector, t, parts[:breakdown.Pieces]...)
+}
+
+func joinRuns(d *dag.DAG, t vt.Type, parts []dag.Value, breakdown abi.Breakdown) dag.Value {
+	if breakdown.Part != breakdown.Piece {
+		for i, part := range parts {
+			parts[i] = d.Node(dag.Truncate, breakdown.Piece, part)
+		}
+	}
+	whole := parts[0]
+	if len(parts) > 1 {
+		whole = d.Node(dag.ConcatVectors, t.WithLanes(breakdown.Piece.Lanes()*len(parts)), parts...)
+	}
+	return subvector(d, t, whole, 0)
+}
+
+func joinBits(d *dag.DAG, t vt.Type, parts []dag.Value, flags abi.Flags) dag.Value {
+	if len(parts) == 1 && d.Type(parts[0]).Bits() == t.Bits() {
+		return d.Node(dag.Bitcast, t, parts[0])
+	}
+	if d.Legal.BigEndian {
+		slices.Reverse(parts)
+	}
+	whole := joinHalves(d, parts)
+	if len(parts) == 1 && t.IsScalarInt() {
+		if flags&abi.SignExtend != 0 {
+			whole = d.Binary(dag.AssertSext, whole, d.TypeOperand(t))
+		} else if flags&abi.ZeroExtend != 0 {
+			whole = d.Binary(dag.AssertZext, whole, d.TypeOperand(t))
+		}
+	}
+	return d.Node(dag.Bitcast, t, d.Node(dag.Truncate, vt.Int(t.Bits()), whole))
+}
+
+func joinHalves(d *dag.DAG, parts []dag.Value) dag.Value {
+	if len(parts) == 1 {
+		return asInteger(d, parts[0])
+	}
+	lowCount := lowerHalf(len(parts))
+	low, high := joinHalves(d, parts[:lowCount]), joinHalves(d, parts[lowCount:])
+	t := vt.Int(d.Type(low).Bits() + d.Type(high).Bits())
+	if d.Type(low) == d.Type(high) {
+		return d.Node(dag.BuildPair, t, low, high)
+	}
+	high = d.BinaryImm(dag.Shl, d.Node(dag.AnyExtend, t, high), int64(d.Type(low).Bits()))
+	return d.NodeWithFlags(dag.Or, t, dag.Disjoint, d.Node(dag.ZeroExtend, t, low), high)
+}
+
+func extensionOf(flags abi.Flags) dag.Op {
+	switch {
+	case flags&abi.SignExtend != 0:
+		return dag.SignExtend
+	case flags&abi.ZeroExtend != 0:
+		return dag.ZeroExtend
+	}
+	return dag.AnyExtend
+}
+
+// placeInRegisters appends the copies that put a part where the convention wants it.
+func placeInRegisters(d *dag.DAG, copies []registerCopy, v dag.Value, part *abi.Part) []registerCopy {
+	if len(part.Registers) == 1 {
+		return append(copies, registerCopy{part.Registers[0], asLocation(d, v, part)})
+	}
+	if d.Op(v) == dag.ConstantFP {
+		v = asInteger(d, v)
+	}
+	first, second := half(d, part.As, v, 0), half(d, part.As, v, 1)
+	if d.Legal.BigEndian {
+		first, second = second, first
+	}
+	return append(copies, registerCopy{part.Registers[0], first}, registerCopy{part.Registers[1], second})
+}
+
+// asLocation converts a part to the type of its one register or its stack slot.
+func asLocation(d *dag.DAG, v dag.Value, part *abi.Part) dag.Value {
+	switch {
+	case part.As.Bits() == part.Type.Bits():
+		return d.Node(dag.Bitcast, part.As, v)
+	case part.As.Bits() < part.Type.Bits():
+		return v
+	}
+	return d.Node(extensionOf(part.Value.Flags), part.As, asInteger(d, v))
+}
+
+// fromLocation returns a part, given what its registers or its stack slot held.
+func fromLocation(d *dag.DAG, held []dag.Value, part *abi.Part) dag.Value {
+	if len(held) == 1 {
+		return joinBits(d, part.Type, held, part.Value.Flags)
+	}
+	if d.Legal.BigEndian {
+		slices.Reverse(held)
+	}
+	return d.Node(dag.BuildPair, part.Type, held...)
+}
