@@ -54,8 +54,9 @@ type Type struct {
 	// Name is the name of a float or foreign type, or that of a named struct without its %.
 	Name string
 
-	id     uint32
-	layout atomic.Pointer[aggregateLayout]
+	id         uint32
+	layout     atomic.Pointer[aggregateLayout]
+	summarized atomic.Pointer[aggregateSummary]
 }
 
 // builtinTypes grows only while the package initializes.

@@ -31,11 +31,36 @@ type row struct {
 // Prefix starts the name of every intrinsic.
 const Prefix = "llvm."
 
+// renames maps the start of a name in an older release to today's.
+var renames = [...]struct{ old, now string }{
+	{"experimental.vector.reduce.v2.", "vector.reduce."},
+	{"experimental.vector.reduce.", "vector.reduce."},
+	{"experimental.vector.partial.", "vector.partial."},
+	{"experimental.vector.insert", "vector.insert"},
+	{"experimental.vector.extract.v", "vector.extract.v"},
+	{"experimental.vector.reverse", "vector.reverse"},
+	{"experimental.vector.splice", "vector.splice"},
+	{"experimental.vector.interleave2", "vector.interleave2"},
+	{"experimental.vector.deinterleave2", "vector.deinterleave2"},
+	{"experimental.stepvector", "stepvector"},
+	{"invariant.group.barrier", "launder.invariant.group"},
+	{"flt.rounds", "get.rounding"},
+	{"dbg.addr", "dbg.declare"},
+	{"arm.thread.pointer", "thread.pointer"},
+	{"aarch64.thread.pointer", "thread.pointer"},
+}
+
 // Lookup returns the intrinsic that a function's name stands for, with or without type suffixes.
 func Lookup(name string) ID {
 	name, ok := strings.CutPrefix(name, Prefix)
 	if !ok {
 		return None
+	}
+	for _, rename := range renames {
+		if rest, ok := strings.CutPrefix(name, rename.old); ok {
+			name = rename.now + rest
+			break
+		}
 	}
 	for {
 		index, found := slices.BinarySearchFunc(rows[firstRow:], name, func(r row, name string) int {
@@ -54,7 +79,7 @@ func Lookup(name string) ID {
 
 // mayBeTypeSuffix keeps "llvm.memcpy.typo" from passing for "llvm.memcpy". A struct's name may hold any word.
 func mayBeTypeSuffix(before, word string) bool {
-	return strings.ContainsAny(word, "0123456789_") || strings.Contains(before, "s_") || word == "isVoid"
+	return strings.ContainsAny(word, "0123456789_") || strings.Contains(before, "s_") || word == "isVoid" || word == "unnamed"
 }
 
 // All returns every intrinsic that has a row, sorted by name.

@@ -1,0 +1,281 @@
+package parse
+
+import (
+	"math"
+	"strings"
+
+	"dagbolt/core/ir"
+)
+
+// Metadata is read only where it is needed, straight from the text. A node that is missing or has an unexpected shape
+// counts as absent: users often paste a function without the metadata that it refers to.
+
+// nodeDefinition notes where the content of "!N = …" stands.
+func (p *moduleParser) nodeDefinition() {
+	offset := p.file.nodes.at(p.text)
+	if *offset != 0 {
+		p.fail("the metadata node '" + p.spelling() + "' is defined twice")
+	}
+	p.next()
+	p.expect('=')
+	p.acceptWord("metadata")
+	p.acceptWord("distinct")
+	*offset = int32(p.start)
+	p.skipMetadata()
+}
+
+// skipMetadata passes over a reference, a string, a list or a specialized node.
+func (l *lexer) skipMetadata() {
+	l.acceptWord("distinct")
+	switch {
+	case l.accept(tokenMetadataID):
+	case l.accept(tokenMetadataName) && l.kind == '(', l.accept('!') && l.kind == '{':
+		l.skipBrackets()
+	case !l.accept(tokenString):
+		l.expected("metadata")
+	}
+}
+
+// skipOperand passes over one item of a list in metadata, whatever it holds.
+func (l *lexer) skipOperand() {
+	for depth := 0; depth > 0 || l.kind != ',' && l.kind != ')' && l.kind != '}'; l.next() {
+		switch l.kind {
+		case '(', '{', '[', '<':
+			depth++
+		case ')', '}', ']', '>':
+			depth--
+		case tokenEnd:
+			l.expected("the end of the metadata")
+		default:
+		}
+	}
+}
+
+// follow returns a lexer at the content of the node that stands, or is referred to, at the given one's token.
+func (f *File) follow(at *lexer) lexer {
+	if at.kind == tokenMetadataID {
+		return f.node(at.text)
+	}
+	content := *at
+	content.acceptWord("distinct")
+	return content
+}
+
+// node returns a lexer at the content of a numbered node or, if there is none, at the end of an empty text.
+func (f *File) node(id string) (content lexer) {
+	if offset := f.nodes.find(id); offset != 0 {
+		content.source = f.source
+		content.seek(int(offset))
+	}
+	return content
+}
+
+// eachOperand calls visit at each item of the list "!{…}" at which the lexer stands.
+func (l *lexer) eachOperand(visit func(index int)) {
+	if !l.accept('!') || !l.accept('{') {
+		return
+	}
+	for i := 0; l.kind != '}'; i++ {
+		l.acceptWord("metadata")
+		visit(i)
+		if l.skipOperand(); !l.accept(',') {
+			return
+		}
+	}
+}
+
+// firstField moves to the value of the first field of a node such as "!DIFile(…)" and returns its name, or "".
+func (l *lexer) firstField() string {
+	if !l.accept(tokenMetadataName) {
+		return ""
+	}
+	return l.fieldAfter('(')
+}
+
+// nextField is firstField for the fields that follow.
+func (l *lexer) nextField() string {
+	l.skipOperand()
+	return l.fieldAfter(',')
+}
+
+func (l *lexer) fieldAfter(separator tokenKind) string {
+	if l.kind != separator {
+		return ""
+	}
+	if l.next(); l.kind != tokenLabel {
+		return ""
+	}
+	name := l.text
+	l.next()
+	return name
+}
+
+// metadataString reads the text of a !"…", or returns "".
+func (l *lexer) metadataString() string {
+	if l.kind == '!' && l.byteAt(l.end) == '"' {
+		l.next()
+	}
+	return l.textOf(tokenString)
+}
+
+// textOf returns the current token's text if it is of the given kind.
+func (l *lexer) textOf(kind tokenKind) string {
+	if l.kind != kind {
+		return ""
+	}
+	return l.text
+}
+
+// unsigned returns the current integer as 32 bits without a sign, or 0.
+func (l *lexer) unsigned() uint32 {
+	if digits, negative := strings.CutPrefix(l.textOf(tokenInteger), "-"); negative {
+		return uint32(-decimal(digits))
+	}
+	return uint32(min(decimal(l.textOf(tokenInteger)), math.MaxUint32))
+}
+
+// moduleMetadata reads the named nodes that matter to a back end.
+func (p *moduleParser) moduleMetadata() {
+	p.eachNamed("llvm.module.flags", func(flag *lexer) {
+		var key string
+		flag.eachOperand(func(index int) {
+			if index == 1 {
+				key = flag.metadataString()
+			} else if index == 2 && flag.accept(tokenIntType) {
+				p.module.Flags[key] = flag.text
+			} else if index == 2 {
+				p.module.Flags[key] = flag.metadataString()
+			}
+		})
+	})
+	p.eachNamed("llvm.ident", func(ident *lexer) {
+		ident.eachOperand(func(int) { p.module.Idents = append(p.module.Idents, ident.metadataString()) })
+	})
+	p.eachNamed("llvm.dbg.cu", p.compileUnit)
+	for _, use := range p.associations {
+		node := p.file.node(use.name)
+		node.eachOperand(func(int) {
+			if node.acceptWord("ptr") && node.kind == tokenGlobal {
+				use.user.Associated = p.module.ByName[node.globalName()]
+			}
+		})
+	}
+}
+
+func (p *moduleParser) eachNamed(name string, visit func(node *lexer)) {
+	offset, ok := p.namedNodes[name]
+	if !ok {
+		return
+	}
+	p.seek(offset)
+	p.eachOperand(func(int) {
+		node := p.file.follow(&p.lexer)
+		visit(&node)
+	})
+}
+
+func (p *moduleParser) compileUnit(unit *lexer) {
+	var file *ir.File
+	for field := unit.firstField(); field != ""; field = unit.nextField() {
+		if field == "file" {
+			file = p.file.sourceFile(unit)
+		} else if field == "emissionKind" && unit.at("NoDebug") {
+			return
+		}
+	}
+	if file != nil {
+		p.module.CompileUnits = append(p.module.CompileUnits, file)
+	}
+}
+
+// sourceFile reads the !DIFile that stands, or is referred to, at a token. It returns nil if there is none.
+func (f *File) sourceFile(at *lexer) *ir.File {
+	node := f.follow(at)
+	if node.textOf(tokenMetadataName) != "DIFile" {
+		return nil
+	}
+	file := new(ir.File)
+	for field := node.firstField(); field != ""; field = node.nextField() {
+		switch field {
+		case "filename":
+			file.Name = node.textOf(tokenString)
+		case "directory":
+			file.Directory = node.textOf(tokenString)
+		}
+	}
+	return file
+}
+
+// attachment reads one "!kind !node" of an instruction.
+func (p *BodyParser) attachment(in *ir.Inst, source *ir.Source) {
+	kind := p.expectText(tokenMetadataName, "metadata such as !dbg")
+	switch kind {
+	case "dbg":
+		source.Debug = p.location()
+	case "prof":
+		p.branchWeights(in)
+	case "range":
+		p.valueRange(in)
+	case "nontemporal":
+		in.Flags |= ir.FlagNonTemporal
+	case "invariant.load":
+		in.Flags |= ir.FlagInvariant
+	case "unpredictable":
+		in.Flags |= ir.FlagUnpredictable
+	}
+	p.skipMetadata()
+}
+
+func (p *BodyParser) branchWeights(in *ir.Inst) {
+	node := p.file.follow(&p.lexer)
+	var weights []uint32
+	isWeights := false
+	node.eachOperand(func(index int) {
+		if index == 0 {
+			isWeights = node.metadataString() == "branch_weights"
+		} else if node.accept(tokenIntType) {
+			weights = append(weights, node.unsigned())
+		}
+	})
+	if isWeights && len(weights) > 1 && (len(weights) == len(in.Blocks) || in.Op == ir.OpSelect && len(weights) == 2) {
+		detail := ir.Detail{}
+		if in.Detail != nil {
+			detail = *in.Detail
+		}
+		detail.Weights, in.Detail = weights, &detail
+	}
+}
+
+// valueRange reads a !range of one interval.
+func (p *BodyParser) valueRange(in *ir.Inst) {
+	t := in.Type.Scalar()
+	if t.Kind != ir.IntKind || in.Op != ir.OpLoad && in.Op != ir.OpCall {
+		return
+	}
+	node := p.file.follow(&p.lexer)
+	bounds, count := new(ir.Detail), 0
+	node.eachOperand(func(int) {
+		count++
+		if decimal(node.textOf(tokenIntType)) == int64(t.Bits()) && node.accept(tokenIntType) && node.kind == tokenInteger {
+			bounds.Low, bounds.High = bounds.High, node.integer(t)
+		}
+	})
+	if count == 2 && bounds.Low.Width() != 0 && bounds.Low != bounds.High {
+		in.Detail = bounds
+	}
+}
+
+// metadataArgument reads an intrinsic's argument of the type metadata.
+func (p *BodyParser) metadataArgument() ir.Value {
+	c := &ir.Constant{Kind: ir.ConstMetadata, Type: ir.Metadata}
+	node := p.file.follow(&p.lexer)
+	if c.Text = node.metadataString(); c.Text == "" {
+		node.eachOperand(func(index int) {
+			if index == 0 {
+				c.Text = node.metadataString()
+			}
+		})
+	}
+	p.skipOperand()
+	return p.body.AddConstant(c)
+}
