@@ -48,10 +48,10 @@ func (d *DAG) Remake(v Value, args ...Value) Value {
 }
 
 // MachineOp returns the node kind of a machine opcode.
-func MachineOp(opcode mach.Opcode) Op { return firstMachineOp + Op(opcode) }
+func MachineOp(opcode mach.Opcode) Op { return FirstMachineOp + Op(opcode) }
 
 // Opcode returns the opcode of a machine node's kind.
-func (op Op) Opcode() mach.Opcode { return mach.Opcode(op - firstMachineOp) }
+func (op Op) Opcode() mach.Opcode { return mach.Opcode(op - FirstMachineOp) }
 
 // Machine returns a machine node with one result.
 //

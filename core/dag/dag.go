@@ -182,7 +182,7 @@ func (d *DAG) Traits(op Op) Traits {
 	switch {
 	case op < FirstTargetOp:
 		return opTable[op].Traits
-	case op < firstMachineOp:
+	case op < FirstMachineOp:
 		return d.Kinds[op-FirstTargetOp].Traits
 	}
 	return 0

@@ -3,7 +3,8 @@ package dag
 // Op is a node's kind: a shared one, one of the target's own from FirstTargetOp on, or a machine opcode.
 type Op uint16
 
-const firstMachineOp Op = 1 << 12
+// FirstMachineOp is the kind of machine opcode 0.
+const FirstMachineOp Op = 1 << 12
 
 // Traits are the facts about a node kind that passes share.
 type Traits uint8
@@ -36,10 +37,10 @@ type OpInfo struct {
 func SharedOps() []OpInfo { return opTable[:] }
 
 // IsMachine reports whether the kind is a machine opcode.
-func (op Op) IsMachine() bool { return op >= firstMachineOp }
+func (op Op) IsMachine() bool { return op >= FirstMachineOp }
 
 // IsTarget reports whether the kind is one of the target's own nodes, before selection.
-func (op Op) IsTarget() bool { return op >= FirstTargetOp && op < firstMachineOp }
+func (op Op) IsTarget() bool { return op >= FirstTargetOp && op < FirstMachineOp }
 
 // Is reports whether a shared kind has one of the traits.
 func (op Op) Is(traits Traits) bool { return op < FirstTargetOp && opTable[op].Traits&traits != 0 }

@@ -1,0 +1,152 @@
+package emit
+
+import (
+	"math"
+	"slices"
+
+	"dagbolt/core/dag"
+	"dagbolt/core/mach"
+)
+
+// Scheduler puts a selected DAG's nodes into one order. The zero value is ready for use.
+//
+// It works from the root upward and keeps to the order of the IR, which keeps few values live and the code easy to follow;
+// scheduling for speed is done later, on machine instructions. Nodes that glue joins form one unit, known by its last node.
+type Scheduler struct {
+	nodes []dag.Value
+	// unitOf and waiting are indexed by node ID; waiting counts a unit's uses that are not yet scheduled.
+	unitOf  []dag.Value
+	waiting []int32
+	// Units that end a call wait apart, since none may be picked while another call is open.
+	ready, readyCalls readyQueue
+	openCalls         int
+	arrivals          uint32
+}
+
+// Schedule returns the nodes, leaves aside, in the order in which they are emitted. The slice is reused by the next call.
+func (s *Scheduler) Schedule(d *dag.DAG) []dag.Value {
+	s.findUnits(d)
+	s.nodes, s.ready, s.readyCalls, s.openCalls, s.arrivals = s.nodes[:0], s.ready[:0], s.readyCalls[:0], 0, 0
+	s.release(d, s.unitOf[d.Root.ID()])
+	for len(s.ready)+len(s.readyCalls) > 0 {
+		queue := &s.ready
+		if len(s.ready) == 0 || s.openCalls == 0 && len(s.readyCalls) > 0 && s.readyCalls[0].priority > s.ready[0].priority {
+			queue = &s.readyCalls
+		}
+		s.place(d, queue.pop())
+	}
+	if len(s.nodes) == 0 || s.waiting[dag.Entry.ID()] != 0 {
+		panic("emit: glue closes a cycle in the DAG")
+	}
+	slices.Reverse(s.nodes)
+	return s.nodes
+}
+
+func (s *Scheduler) findUnits(d *dag.DAG) {
+	s.nodes = d.AppendTopological(s.nodes[:0])
+	s.unitOf = append(s.unitOf[:0], make([]dag.Value, d.NumNodes())...)
+	s.waiting = append(s.waiting[:0], make([]int32, d.NumNodes())...)
+	for _, node := range slices.Backward(s.nodes) {
+		if s.unitOf[node.ID()] == dag.None {
+			s.unitOf[node.ID()] = node
+		}
+		if glue := d.GlueArg(node); glue != dag.None {
+			s.unitOf[glue.ID()] = s.unitOf[node.ID()]
+		}
+	}
+	for _, node := range s.nodes {
+		for _, arg := range d.Args(node) {
+			if unit := s.unitOf[arg.ID()]; unit != s.unitOf[node.ID()] {
+				s.waiting[unit.ID()]++
+			}
+		}
+	}
+}
+
+func (s *Scheduler) place(d *dag.DAG, unit dag.Value) {
+	for node := unit; node != dag.None; node = d.GlueArg(node).Result(0) {
+		s.nodes = append(s.nodes, node)
+		switch d.Op(node) {
+		case dag.MachineOp(mach.ADJCALLSTACKUP):
+			s.openCalls++
+		case dag.MachineOp(mach.ADJCALLSTACKDOWN):
+			s.openCalls--
+		}
+		for _, arg := range d.Args(node) {
+			if source := s.unitOf[arg.ID()]; source != unit {
+				if s.waiting[source.ID()]--; s.waiting[source.ID()] == 0 && !d.Op(source).Is(dag.Final) {
+					s.release(d, source)
+				}
+			}
+		}
+	}
+}
+
+func (s *Scheduler) release(d *dag.DAG, unit dag.Value) {
+	s.arrivals++
+	entry := readyUnit{uint64(rank(d, unit))<<32 | uint64(s.arrivals), unit}
+	for node := unit; node != dag.None; node = d.GlueArg(node) {
+		if d.Op(node) == dag.MachineOp(mach.ADJCALLSTACKUP) {
+			s.readyCalls.push(entry)
+			return
+		}
+	}
+	s.ready.push(entry)
+}
+
+// rank is higher for a unit that should come later.
+func rank(d *dag.DAG, unit dag.Value) uint32 {
+	switch op := d.Op(unit); {
+	case op.IsMachine() && d.Fn.Machine.Desc(op.Opcode()).Is(mach.Terminator):
+		return math.MaxUint32
+	case op == dag.TokenFactor, op.IsMachine() && hasOnlyLeaves(d, unit):
+		// A constant is made right before its first use.
+		return math.MaxUint32 - 1
+	case op == dag.CopyFromReg && d.Arg(unit, 0) == dag.Entry && d.Reg(d.Arg(unit, 1)).IsPhysical() && d.GlueArg(unit) == dag.None:
+		// A register that is live on entry is read before anything can overwrite it.
+		return 0
+	}
+	return uint32(d.Order(unit)) + 1
+}
+
+func hasOnlyLeaves(d *dag.DAG, node dag.Value) bool {
+	for _, arg := range d.Args(node) {
+		if !d.Op(arg).Is(dag.Leaf) {
+			return false
+		}
+	}
+	return true
+}
+
+type readyUnit struct {
+	priority uint64
+	unit     dag.Value
+}
+
+// readyQueue is a binary heap with the highest priority on top. Package heap would box every entry.
+type readyQueue []readyUnit
+
+func (q *readyQueue) push(entry readyUnit) {
+	heap := append(*q, entry)
+	for i := len(heap) - 1; i > 0 && heap[(i-1)/2].priority < entry.priority; i = (i - 1) / 2 {
+		heap[i], heap[(i-1)/2] = heap[(i-1)/2], entry
+	}
+	*q = heap
+}
+
+func (q *readyQueue) pop() dag.Value {
+	heap, last := *q, len(*q)-1
+	top := heap[0].unit
+	heap[0], heap = heap[last], heap[:last]
+	for i, child := 0, 1; child < last; i, child = child, 2*child+1 {
+		if child+1 < last && heap[child+1].priority > heap[child].priority {
+			child++
+		}
+		if heap[i].priority >= heap[child].priority {
+			break
+		}
+		heap[i], heap[child] = heap[child], heap[i]
+	}
+	*q = heap
+	return top
+}

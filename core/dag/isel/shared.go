@@ -1,0 +1,63 @@
+package isel
+
+import (
+	"dagbolt/core/dag"
+	"dagbolt/core/mach"
+	"dagbolt/core/trace"
+)
+
+var (
+	dropWrapper = trace.Needed("drop-wrapper", "A node that only bundles or describes its operands gives way to them.")
+	usePseudo   = trace.Needed("select-pseudo", "A node that is the same on every target becomes a shared pseudo-instruction.")
+	freeBitcast = trace.Needed("free-bitcast", "Both types live in the same registers, so the bitcast is at most a copy.")
+)
+
+var pseudos = [dag.PseudoProbe + 1]mach.Opcode{
+	dag.Freeze: mach.COPY, dag.Undef: mach.IMPLICIT_DEF, dag.CallSeqStart: mach.ADJCALLSTACKDOWN, dag.CallSeqEnd: mach.ADJCALLSTACKUP,
+	dag.EHLabel: mach.EH_LABEL, dag.LifetimeStart: mach.LIFETIME_START, dag.LifetimeEnd: mach.LIFETIME_END,
+	dag.PseudoProbe: mach.PSEUDO_PROBE,
+}
+
+// selectShared handles the nodes for which targets need no rule.
+func selectShared(d *dag.DAG, node dag.Value) bool {
+	d.At(node)
+	switch op := d.Op(node); {
+	case op == dag.MergeValues:
+		d.Rewrite(dropWrapper, node, append([]dag.Value(nil), d.Args(node)...)...)
+	case op == dag.AssertSext || op == dag.AssertZext:
+		d.Rewrite(dropWrapper, node, d.Arg(node, 0))
+	case op == dag.Bitcast && keepsRegisterLayout(d, node):
+		d.Record(freeBitcast, node, d.Morph(node, dag.MachineOp(mach.COPY), d.Arg(node, 0)))
+	case int(op) < len(pseudos) && pseudos[op] != mach.NoOpcode:
+		d.Record(usePseudo, node, morphToPseudo(d, node, pseudos[op]))
+	default:
+		return false
+	}
+	return true
+}
+
+// keepsRegisterLayout is false between vectors of different lanes on a big-endian target, where lanes change places.
+func keepsRegisterLayout(d *dag.DAG, bitcast dag.Value) bool {
+	to, from := d.Type(bitcast), d.Type(d.Arg(bitcast, 0))
+	return d.Fn.Machine.CommonSubclass(d.Legal.ClassFor(to), d.Legal.ClassFor(from)) != 0 &&
+		(!d.Legal.BigEndian || to.Lanes() == from.Lanes())
+}
+
+// morphToPseudo moves the chain behind the other operands, where machine nodes have it.
+func morphToPseudo(d *dag.DAG, node dag.Value, opcode mach.Opcode) dag.Value {
+	args := d.Args(node)
+	if len(args) == 0 || !d.IsChain(args[0]) {
+		return d.Morph(node, dag.MachineOp(opcode), args...)
+	}
+	var buffer [8]dag.Value
+	operands, glue := buffer[:0], d.GlueArg(node)
+	for _, arg := range args[1:] {
+		if arg != glue {
+			operands = append(operands, d.AsTarget(arg, 0))
+		}
+	}
+	if operands = append(operands, args[0]); glue != dag.None {
+		operands = append(operands, glue)
+	}
+	return d.Morph(node, dag.MachineOp(opcode), operands...)
+}

@@ -1,0 +1,119 @@
+// Package compile checks rules and turns them into the code that package rules interprets. It reads no file, so that a
+// page could run it too; command gen gives it a package's names and writes the result as Go.
+package compile
+
+import (
+	"errors"
+	"slices"
+
+	"dagbolt/core/rules"
+)
+
+// Program is a compiled table.
+type Program struct {
+	Rules   []*Rule
+	Rows    []Row
+	Numbers []Word
+	Funcs   []*Func
+}
+
+// Row is the code for one way to match a rule.
+type Row struct {
+	Rule int
+	Root Word
+	Code []Word
+}
+
+// Compile checks the rules against the names in env and returns their table, or all the errors.
+func Compile(env *Env, list []*Rule) (*Program, error) {
+	program := &Program{Rules: list}
+	var failures []error
+	var catchAll []variant
+	needed := map[string]bool{}
+	for index, rule := range list {
+		failures = append(failures, at(rule.Place, func() {
+			if was, seen := needed[rule.Name]; seen && was != rule.Needed {
+				failf("some lines of %s are marked needed and some are not", rule.Name)
+			}
+			needed[rule.Name] = rule.Needed
+			variants := expand(env, rule)
+			rejectShadowed(variants, catchAll)
+			for _, v := range variants {
+				program.addRows(env, index, v)
+			}
+			if rule.guard == "" && rule.result.expression == "" {
+				catchAll = append(catchAll, variants...)
+			}
+		}))
+	}
+	return program, errors.Join(failures...)
+}
+
+func (p *Program) addRows(env *Env, index int, v variant) {
+	c := &rowCompiler{env: env, program: p, variables: map[string]variable{}, numSlots: 1}
+	roots := c.root(v.pattern)
+	if v.rule.guard != "" {
+		c.guard(parseExpression(v.rule.guard))
+	}
+	c.emit(rules.Commit)
+	c.outermost(v.rule.result)
+	for _, root := range roots {
+		p.Rows = append(p.Rows, Row{index, root, c.code})
+	}
+}
+
+// variable is where a name's value lies.
+type variable struct {
+	slot int
+	kind Kind
+}
+
+type rowCompiler struct {
+	env       *Env
+	program   *Program
+	variables map[string]variable
+	numSlots  int
+	code      []Word
+}
+
+func (c *rowCompiler) emit(words ...int) {
+	for _, word := range words {
+		c.code = append(c.code, Word{Value: int64(word)})
+	}
+}
+
+func (c *rowCompiler) emitWord(word Word) { c.code = append(c.code, word) }
+
+func (c *rowCompiler) emitList(words []int) {
+	c.emit(len(words))
+	c.emit(words...)
+}
+
+func (c *rowCompiler) newSlots(count int) int {
+	if c.numSlots += count; c.numSlots > rules.MaxSlots {
+		failf("the rule is too large")
+	}
+	return c.numSlots - count
+}
+
+// define emits an instruction whose first word is a fresh slot, and returns the slot.
+func (c *rowCompiler) define(instruction int, words ...int) int {
+	slot := c.newSlots(1)
+	c.emit(instruction, slot)
+	c.emit(words...)
+	return slot
+}
+
+func intern[T comparable](list *[]T, item T) int {
+	if index := slices.Index(*list, item); index >= 0 {
+		return index
+	}
+	*list = append(*list, item)
+	return len(*list) - 1
+}
+
+func (c *rowCompiler) number(value int64) int { return intern(&c.program.Numbers, Word{Value: value}) }
+
+func (c *rowCompiler) load(value Word) int {
+	return c.define(rules.Number, intern(&c.program.Numbers, value))
+}

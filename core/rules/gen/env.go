@@ -1,0 +1,189 @@
+package main
+
+import (
+	"go/ast"
+	"go/build"
+	"go/parser"
+	"go/token"
+	"go/types"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"dagbolt/core/dag"
+	"dagbolt/core/mach"
+	"dagbolt/core/mach/table"
+	"dagbolt/core/rules/compile"
+)
+
+// scope collects the names that rules may use from Go source.
+type scope struct {
+	env       *compile.Env
+	constants map[string]bool
+}
+
+// loadEnv reads the package in the current folder, all but the file that is being generated.
+func loadEnv(output string) (env *compile.Env, packageName string, err error) {
+	s := &scope{constants: map[string]bool{}, env: &compile.Env{
+		Nodes: map[string]compile.Node{}, Instructions: map[string]compile.Instruction{}, Funcs: map[string]*compile.Func{},
+	}}
+	s.env.Constant = s.constant
+	if err := s.addShared(); err != nil {
+		return nil, "", err
+	}
+	paths, _ := filepath.Glob("*.go") // The pattern is well formed.
+	for _, path := range paths {
+		if path == output || strings.HasSuffix(path, "_test.go") {
+			continue
+		}
+		file, err := parseFile(path)
+		if err != nil {
+			return nil, "", err
+		}
+		packageName = file.Name.Name
+		s.addFile(file)
+	}
+	return s.env, packageName, s.addInstructions()
+}
+
+func parseFile(path string) (*ast.File, error) {
+	return parser.ParseFile(token.NewFileSet(), path, nil, parser.SkipObjectResolution)
+}
+
+func (s *scope) addShared() error {
+	core, err := build.Import("dagbolt/core/dag", ".", build.FindOnly)
+	if err != nil {
+		return err
+	}
+	ops, err := parseFile(filepath.Join(core.Dir, "ops.go"))
+	if err != nil {
+		return err
+	}
+	goNames := valueSpecs(ops, token.CONST)
+	for op, info := range dag.SharedOps() {
+		if _, taken := s.env.Nodes[info.Name]; !taken {
+			word := compile.Word{Value: int64(op), Go: "dag." + goNames[op].Names[0].Name}
+			s.env.Nodes[info.Name] = compile.Node{Word: word, Commutative: info.Traits&dag.Commutative != 0}
+		}
+	}
+	builtins, err := parseFile(filepath.Join(core.Dir, "..", "rules", "builtin.go"))
+	if err != nil {
+		return err
+	}
+	for name, f := range callableFuncs(builtins) {
+		f.Go = "rules." + name
+		s.env.Funcs[strings.ToLower(name[:1])+name[1:]] = f
+	}
+	return nil
+}
+
+func (s *scope) addFile(file *ast.File) {
+	for name, f := range callableFuncs(file) {
+		s.env.Funcs[name] = f
+	}
+	for _, spec := range valueSpecs(file, token.CONST) {
+		for _, name := range spec.Names {
+			s.constants[name.Name] = true
+		}
+	}
+	for _, spec := range valueSpecs(file, token.VAR) {
+		if spec.Names[0].Name == "nodeKinds" {
+			s.addNodeKinds(spec.Values[0].(*ast.CompositeLit))
+		}
+	}
+}
+
+func valueSpecs(file *ast.File, keyword token.Token) []*ast.ValueSpec {
+	var specs []*ast.ValueSpec
+	for _, declaration := range file.Decls {
+		if group, ok := declaration.(*ast.GenDecl); ok && group.Tok == keyword {
+			for _, spec := range group.Specs {
+				specs = append(specs, spec.(*ast.ValueSpec))
+			}
+		}
+	}
+	return specs
+}
+
+// addNodeKinds reads the rows of a target's []dag.OpInfo, which may be keyed; a row's first field is its name.
+func (s *scope) addNodeKinds(kinds *ast.CompositeLit) {
+	for i, row := range kinds.Elts {
+		index := strconv.Itoa(i)
+		if keyed, ok := row.(*ast.KeyValueExpr); ok {
+			index, row = types.ExprString(keyed.Key), keyed.Value
+		}
+		node := compile.Node{Word: compile.Word{Value: int64(dag.FirstTargetOp), Go: "dag.FirstTargetOp + (" + index + ")"}}
+		name := ""
+		ast.Inspect(row, func(part ast.Node) bool {
+			if literal, ok := part.(*ast.BasicLit); ok && name == "" {
+				name = strings.Trim(literal.Value, `"`)
+			} else if identifier, ok := part.(*ast.Ident); ok && identifier.Name == "Commutative" {
+				node.Commutative = true
+			}
+			return true
+		})
+		s.env.Nodes[name], s.env.Nodes[name[strings.LastIndexByte(name, ':')+1:]] = node, node
+	}
+}
+
+func (s *scope) addInstructions() error {
+	if paths, _ := filepath.Glob("*.instr"); len(paths) == 0 {
+		return nil
+	}
+	description, err := table.Load(".")
+	if err != nil {
+		return err
+	}
+	s.env.Machine = description.Machine
+	for name, opcode := range description.Opcodes {
+		goName := name
+		if opcode < mach.FirstTargetOpcode {
+			goName = "mach." + name
+		}
+		word := compile.Word{Value: int64(dag.MachineOp(opcode)), Go: "dag.FirstMachineOp + dag.Op(" + goName + ")"}
+		s.env.Instructions[name] = compile.Instruction{Word: word, Desc: description.Machine.Desc(opcode)}
+	}
+	return nil
+}
+
+// constant leaves the names of other packages for the Go compiler to check.
+func (s *scope) constant(name string) (compile.Word, compile.Kind, bool) {
+	kind := compile.NumberKind
+	if strings.HasPrefix(name, "vt.") {
+		kind = compile.TypeKind
+	} else if strings.HasPrefix(name, "dag.Set") && name != "dag.SetCC" {
+		kind = compile.CondKind
+	}
+	return compile.Word{Go: name}, kind, s.constants[name] || strings.Contains(name, ".")
+}
+
+var kinds = []compile.Kind{compile.ValueKind, compile.NumberKind, compile.BoolKind, compile.TypeKind, compile.CondKind}
+
+func callableFuncs(file *ast.File) map[string]*compile.Func {
+	funcs := map[string]*compile.Func{}
+	for _, declaration := range file.Decls {
+		function, ok := declaration.(*ast.FuncDecl)
+		if !ok || function.Recv != nil || function.Type.Results == nil {
+			continue
+		}
+		f := &compile.Func{Go: function.Name.Name, Params: fieldKinds(function.Type.Params), Results: fieldKinds(function.Type.Results)}
+		if f.TakesDAG = len(f.Params) > 0 && f.Params[0] == "*dag.DAG"; f.TakesDAG {
+			f.Params = f.Params[1:]
+		}
+		if !slices.ContainsFunc(slices.Concat(f.Params, f.Results), func(k compile.Kind) bool { return !slices.Contains(kinds, k) }) {
+			funcs[f.Go] = f
+		}
+	}
+	return funcs
+}
+
+func fieldKinds(fields *ast.FieldList) []compile.Kind {
+	var list []compile.Kind
+	for _, field := range fields.List {
+		for range max(len(field.Names), 1) {
+			list = append(list, compile.Kind(types.ExprString(field.Type)))
+		}
+	}
+	return list
+}

@@ -1,0 +1,52 @@
+// Command gen compiles rule files into a table in Go. Run it through go generate, in the package that the rules belong to.
+package main
+
+import (
+	"errors"
+	"flag"
+	"fmt"
+	"os"
+
+	"dagbolt/core/rules/compile"
+)
+
+func main() {
+	table := flag.String("table", "", "name of the variable to define")
+	output := flag.String("o", "", "file to write")
+	flag.Parse()
+	if err := generate(*table, *output, flag.Args()); err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		os.Exit(1)
+	}
+}
+
+func generate(table, output string, files []string) error {
+	if table == "" || output == "" || len(files) == 0 {
+		return errors.New("usage: gen -table NAME -o FILE RULES…")
+	}
+	var all []*compile.Rule
+	for _, file := range files {
+		text, err := os.ReadFile(file)
+		if err != nil {
+			return err
+		}
+		parsed, err := compile.Parse(file, string(text))
+		if err != nil {
+			return err
+		}
+		all = append(all, parsed...)
+	}
+	env, packageName, err := loadEnv(output)
+	if err != nil {
+		return err
+	}
+	program, err := compile.Compile(env, all)
+	if err != nil {
+		return err
+	}
+	source, err := render(packageName, table, program)
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(output, source, 0o644)
+}

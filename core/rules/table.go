@@ -1,0 +1,139 @@
+// Package rules holds compiled rule tables and the one matcher that interprets them. docs/rules.md describes the
+// language, and package compile turns it into tables.
+package rules
+
+import (
+	"dagbolt/core/dag"
+	"dagbolt/core/trace"
+)
+
+// Table is a list of rules in the order in which they are tried. Generated code builds one with Load.
+type Table struct {
+	Rules []trace.Rule
+	Rows  []Row
+	// Numbers holds the constants and types that do not fit a code word.
+	Numbers []int64
+	Funcs   []Func
+
+	// The rows for a root kind op are byRoot[starts[op]:starts[op+1]].
+	starts []uint16
+	byRoot []*Row
+}
+
+// Row is one way to match a rule: commutative nodes and alternative roots give a rule several.
+type Row struct {
+	Rule uint16
+	Root dag.Op
+	Code []uint16
+}
+
+// Func adapts a Go function: it takes its arguments from the start of slots and leaves its results there.
+type Func func(d *dag.DAG, slots []int64)
+
+// Bool is how a truth value lies in a slot.
+func Bool(b bool) int64 {
+	if b {
+		return 1
+	}
+	return 0
+}
+
+// Load indexes a table by root kind and registers its rules. Call it only from a package-level initializer.
+func Load(t Table) Table {
+	for i := range t.Rules {
+		trace.Register(&t.Rules[i])
+	}
+	var lastRoot dag.Op
+	for i := range t.Rows {
+		lastRoot = max(lastRoot, t.Rows[i].Root)
+	}
+	t.starts, t.byRoot = make([]uint16, lastRoot+2), make([]*Row, len(t.Rows))
+	for i := range t.Rows {
+		t.starts[t.Rows[i].Root]++
+	}
+	for op := 1; op < len(t.starts); op++ {
+		t.starts[op] += t.starts[op-1]
+	}
+	for i := len(t.Rows) - 1; i >= 0; i-- {
+		start := &t.starts[t.Rows[i].Root]
+		*start--
+		t.byRoot[*start] = &t.Rows[i]
+	}
+	return t
+}
+
+func (t *Table) rowsFor(op dag.Op) []*Row {
+	if int(op)+1 >= len(t.starts) {
+		return nil
+	}
+	return t.byRoot[t.starts[op]:t.starts[op+1]]
+}
+
+// MaxSlots bounds the values and numbers that one row handles. Slot 0 holds the root.
+const MaxSlots = 128
+
+// The instructions of a row's code, each followed by the words that its comment lists. Lower-case words are slots, # marks
+// an index into Numbers, and a list is preceded by its length. A test that fails ends the row.
+const (
+	IsNode     = iota // x Count Kinds…: x is result 0 of one of the kinds, with Count operands (or more, with OrMore)
+	IsRoot            // Count: the root has Count operands (or more), its chain and glue aside
+	IsType            // x #Types…
+	IsClass           // x TypeClass
+	IsInt             // x #Value
+	IsLeaf            // x Kind #Number
+	IsSame            // x y
+	IsAccess          // Extension #MemoryType: the root is such a load or store; vt.None stands for any type
+	IsTrue            // x
+	GetArg            // to x Index
+	GetRootArg        // to Index
+	GetInt            // to x: fails unless x is a constant
+	GetType           // to x
+	Extract           // first Func Results x: the function's last result must be true
+	Call              // first Func arguments…
+	Number            // to #Value
+	Compute           // to Operator x y
+	Move              // to x
+	SkipIf            // x Truth Words
+	Commit            // from here on nodes are created
+	MakeImm           // to x
+	MakeConst         // to x type
+	MakeAmount        // to x type: a shift amount for a value of the type
+	MakeCond          // to x
+	MakeType          // to x
+	MakeReg           // to Register type
+	MakeNode          // to Kind type operands…
+	Finish            // Kind WithRest type operands…: the outermost node
+	Give              // x: the rule's result, or None to decline
+)
+
+// OrMore, added to an operand count, allows further operands.
+const OrMore = 1 << 15
+
+// The classes of type that IsClass tests.
+const (
+	ClassInt = iota
+	ClassFloat
+	ClassScalar
+	ClassVector
+)
+
+// The operators of Compute.
+const (
+	Plus = iota
+	Minus
+	Times
+	Quotient
+	Remainder
+	BitAnd
+	BitOr
+	BitXor
+	BitClear
+	ShiftLeft
+	ShiftRight
+	Equal
+	NotEqual
+	Less
+	LessOrEqual
+	Greater
+	GreaterOrEqual
+)
