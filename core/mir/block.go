@@ -39,7 +39,7 @@ type Block struct {
 	AddressLabels []SymbolID
 	// LiveIn holds the physical registers that are live on entry, as of the last Func.ComputeLiveIns.
 	LiveIn mach.UnitSet
-	// Freq estimates how often the block runs for each call, as of the last Loops.EstimateFrequencies.
+	// Freq estimates how often the block runs for each call, as of the last Func.Flow.
 	Freq float32
 	ID   BlockID
 	// IRBlock is the index of the IR block that this one was made for, or -1.
@@ -134,6 +134,7 @@ func (b *Block) HasSucc(to *Block) bool {
 
 // AddSucc adds an edge, or adds to its probability if it exists.
 func (b *Block) AddSucc(to *Block, prob Prob) {
+	b.Func.flowValid = false
 	if b.HasSucc(to) {
 		edge := &b.Succs[b.SuccIndex(to)]
 		edge.Prob = Prob(min(uint64(edge.Prob)+uint64(prob), uint64(Always)))
@@ -153,6 +154,7 @@ func (b *Block) RemoveSucc(to *Block) Prob {
 }
 
 func (b *Block) dropPred(pred *Block) {
+	b.Func.flowValid = false
 	i, last := slices.Index(b.Preds, pred), len(b.Preds)-1
 	b.Preds[i] = b.Preds[last]
 	b.Preds = b.Preds[:last]
@@ -160,6 +162,7 @@ func (b *Block) dropPred(pred *Block) {
 
 // ReplaceSucc makes an edge lead elsewhere. It changes no instruction; see Redirect.
 func (b *Block) ReplaceSucc(old, to *Block) {
+	b.Func.flowValid = false
 	if b.HasSucc(to) {
 		b.AddSucc(to, b.RemoveSucc(old))
 		return
@@ -183,6 +186,7 @@ func (b *Block) Chance(to *Block) float32 {
 
 // MoveSuccsTo gives all of the block's edges to another block that has none, and updates the successors' phis.
 func (b *Block) MoveSuccsTo(heir *Block) {
+	b.Func.flowValid = false
 	heir.Succs, b.Succs = b.Succs, heir.Succs[:0]
 	for _, edge := range heir.Succs {
 		edge.To.Preds[slices.Index(edge.To.Preds, b)] = heir

@@ -42,6 +42,8 @@ type Func struct {
 	ReturnsTwice bool
 	// Naked is set for a function that gets no prologue or epilogue.
 	Naked bool
+	// Verify asks passes to check their own results, as -verify-machineinstrs does.
+	Verify bool
 
 	// First is the entry block, and Last the last in the layout.
 	First, Last *Block
@@ -55,6 +57,7 @@ type Func struct {
 	numInstrs int32
 	instrs    pool[Instr]
 	operands  pool[Operand]
+	flowValid bool
 	scratch   map[any]any
 }
 
@@ -151,6 +154,7 @@ func (f *Func) NewBlock() *Block {
 	b := f.blocks[f.numBlocks]
 	*b = Block{Func: f, ID: BlockID(f.numBlocks), IRBlock: -1, Freq: 1, Succs: b.Succs[:0], Preds: b.Preds[:0]}
 	f.numBlocks++
+	f.flowValid = false
 	f.link(b, f.Last)
 	return b
 }
@@ -175,7 +179,7 @@ func (f *Func) RemoveBlock(b *Block) {
 		edge.To.dropPred(b)
 		edge.To.RemovePhiPred(b)
 	}
-	b.Succs = b.Succs[:0]
+	b.Succs, f.flowValid = b.Succs[:0], false
 	f.unlink(b)
 }
 

@@ -1,6 +1,7 @@
 package mir
 
 import (
+	"dagbolt/core/ir"
 	"dagbolt/core/mach"
 	"dagbolt/core/vt"
 )
@@ -19,6 +20,8 @@ type Tables struct {
 	TypeInfos []string
 	// Personality is the symbol of the routine that reads the exception table, or "".
 	Personality string
+	// BankNames names the values of VReg.Bank.
+	BankNames []string
 	// NumLabels is how many labels NewLabel has made.
 	NumLabels int
 
@@ -45,11 +48,11 @@ type Symbol struct {
 	// Name is the IR's name without the @, a helper's name, or a block's label; it is not quoted.
 	Name string
 	// Global is nil for helpers and block labels.
-	Global any
+	Global *ir.Global
 }
 
 // Symbol returns the ID of a name, the same each time.
-func (t *Tables) Symbol(name string, global any) SymbolID {
+func (t *Tables) Symbol(name string, global *ir.Global) SymbolID {
 	id, known := t.symbolIDs[name]
 	if !known {
 		if t.symbolIDs == nil {
