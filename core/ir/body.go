@@ -159,6 +159,11 @@ func (b *Body) Int(v Value) (apint.Int, bool) {
 	return apint.Int{}, false
 }
 
+// SameValue reports whether two values are one, or are equal constants.
+func (b *Body) SameValue(x, y Value) bool {
+	return x == y || b.Constant(x) != nil && b.Constant(y) != nil && b.Constant(x).Equal(b.Constant(y))
+}
+
 // DirectCallee returns the global that a call names, or nil.
 func (b *Body) DirectCallee(call *Inst) *Global {
 	if c := b.Constant(call.Callee()); c != nil && c.Kind == ConstGlobal && c.Offset == 0 {
@@ -175,6 +180,12 @@ func (b *Body) Terminator(block BlockID) *Inst {
 
 // Succs returns the targets of a block's terminator, in which a block may occur more than once.
 func (b *Body) Succs(block BlockID) []BlockID { return b.Terminator(block).Blocks }
+
+// Preds returns the predecessors of a block.
+func (b *Body) Preds(block BlockID) []BlockID { return b.Blocks[block].Preds }
+
+// NumBlocks returns the number of blocks.
+func (b *Body) NumBlocks() int { return len(b.Blocks) }
 
 // Phis returns the phis at the start of a block.
 func (b *Body) Phis(block BlockID) []Value {

@@ -1,6 +1,10 @@
 package ir
 
-import "dagbolt/core/apint"
+import (
+	"slices"
+
+	"dagbolt/core/apint"
+)
 
 // ConstantKind tells the forms of constants apart.
 type ConstantKind uint8
@@ -80,6 +84,13 @@ func SplatConstant(t *Type, element *Constant) *Constant {
 		lanes[i] = element
 	}
 	return &Constant{Kind: ConstAggregate, Type: t, Elements: lanes}
+}
+
+// Equal reports whether two constants have the same form and content.
+func (c *Constant) Equal(other *Constant) bool {
+	return c == other || c.Kind == other.Kind && c.Op == other.Op && c.Pred == other.Pred && c.Offset == other.Offset &&
+		c.Type == other.Type && c.Elem == other.Elem && c.Int == other.Int && c.Text == other.Text && c.Global == other.Global &&
+		c.Asm == other.Asm && slices.EqualFunc(c.Elements, other.Elements, (*Constant).Equal)
 }
 
 // IsUndefined reports whether the constant is undef or poison.
