@@ -301,3 +301,6 @@ func (d *DAG) Absorb(v Value) { d.origin = d.Ctx.Merge(d.origin, d.Origin(v)) }
 
 // Fail refuses the function with an error at the origin of the nodes now being created.
 func (d *DAG) Fail(format string, args ...any) { d.Ctx.Fail(d.origin, format, args...) }
+
+// NextOrigin returns the origin of the nodes that are created next.
+func (d *DAG) NextOrigin() trace.Origin { return d.origin }

@@ -29,6 +29,12 @@ var causeNames = [firstIR]string{
 	"long branch", "global base", "stack protector",
 }
 
+// Causes returns the name of each cause, indexed by its Origin.
+func Causes() []string { return causeNames[:] }
+
+// Cause returns the name of a cause, or "" for Unknown.
+func (o Origin) Cause() string { return causeNames[o] }
+
 const (
 	derivedBit Origin = 1 << 31
 	noBlock           = -1
@@ -70,8 +76,8 @@ func (c *Context) derive(d derived) Origin {
 type Source struct {
 	// Instructions are indices into the parsed body, the main one first.
 	Instructions []int
-	// Cause is "prologue", "spill" and the like, or "".
-	Cause string
+	// Cause is Prologue, Spill or the like, or Unknown.
+	Cause Origin
 	// Block and Node name the DAG node, or are -1.
 	Block, Node int
 }
@@ -96,8 +102,8 @@ func (c *Context) Resolve(o Origin, buffer []int) Source {
 			o = d.first
 		}
 		if o < firstIR {
-			if source.Cause == "" {
-				source.Cause = causeNames[o]
+			if source.Cause == Unknown {
+				source.Cause = o
 			}
 		} else if index := int(o - firstIR); !slices.Contains(source.Instructions, index) {
 			source.Instructions = append(source.Instructions, index)

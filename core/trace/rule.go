@@ -12,6 +12,9 @@ type Rule struct {
 	id       int
 }
 
+// WhyNeeded says why a rule that is not optional cannot be switched off.
+const WhyNeeded = "Without it some input could not be turned into instructions."
+
 // catalog grows only while packages initialize.
 var catalog []*Rule
 

@@ -1,0 +1,110 @@
+package view
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// Equal reports whether two nodes look the same.
+func (n Node) Equal(other Node) bool {
+	return n.ID == other.ID && n.Op == other.Op && n.Detail == other.Detail && n.Cause == other.Cause && n.Order == other.Order &&
+		slices.Equal(n.Types, other.Types) && slices.Equal(n.Operands, other.Operands) && slices.Equal(n.Lines, other.Lines)
+}
+
+// Graph holds nodes by their ID.
+type Graph map[int]Node
+
+// Graph returns the stage's final nodes.
+func (s Stage) Graph() Graph {
+	graph := make(Graph, len(s.Nodes))
+	for _, node := range s.Nodes {
+		graph[node.ID] = node
+	}
+	return graph
+}
+
+// Apply replays a step.
+func (g Graph) Apply(step Step) {
+	for _, node := range slices.Concat(step.Added, step.Changed) {
+		g[node.ID] = node
+	}
+	for _, id := range step.Removed {
+		delete(g, id)
+	}
+}
+
+// Line spells a node as LLVM's dumps do: "t5: i32 = add t2, Constant:i32<1>".
+func (g Graph) Line(node Node) string {
+	var line strings.Builder
+	fmt.Fprintf(&line, "t%d: %s = %s%s", node.ID, strings.Join(node.Types, ","), node.Op, node.Detail)
+	for i, edge := range node.Operands {
+		if i > 0 {
+			line.WriteByte(',')
+		}
+		line.WriteString(" " + g.reference(edge))
+	}
+	return line.String()
+}
+
+func (g Graph) reference(edge Edge) string {
+	switch operand := g[edge.Node]; {
+	case operand.Leaf:
+		return operand.Inline
+	case edge.Result > 0:
+		return fmt.Sprintf("t%d:%d", edge.Node, edge.Result)
+	}
+	return "t" + strconv.Itoa(edge.Node)
+}
+
+// Text returns a line for each node but the leaves: operands first, or in the order of the schedule if there is one.
+func (s Stage) Text() string {
+	var text strings.Builder
+	graph, nodes := s.Graph(), slices.Clone(s.Nodes)
+	slices.SortStableFunc(nodes, func(a, b Node) int { return a.Order - b.Order })
+	for _, node := range nodes {
+		if !node.Leaf {
+			text.WriteString("  " + graph.Line(node) + "\n")
+		}
+	}
+	return text.String()
+}
+
+var (
+	recordEscaper = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "{", `\{`, "}", `\}`, "|", `\|`, "<", `\<`, ">", `\>`, "&", "&amp;", "\n", " ", "\r", " ")
+	stringEscaper = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "&", "&amp;", "\n", " ", "\r", " ")
+	edgeStyles    = map[string]string{"ch": " [color=blue, style=dashed]", "glue": " [color=red, style=bold]"}
+)
+
+// DOT returns the stage for Graphviz. Each node has a port for each operand and result; leaves are drawn inside their
+// users and the entry token is left out, since such hubs make layout slow and the picture unreadable.
+func (s Stage) DOT(title string) string {
+	var text strings.Builder
+	graph := s.Graph()
+	fmt.Fprintf(&text, "digraph {\n  label=\"%s\";\n  rankdir=BT;\n  node [shape=Mrecord, fontname=monospace];\n", stringEscaper.Replace(title))
+	for _, node := range s.Nodes {
+		if !isDrawn(node) && node.ID != s.Root {
+			continue
+		}
+		var operands, results []string
+		var edges strings.Builder
+		for i, edge := range node.Operands {
+			label, operand := strconv.Itoa(i), graph[edge.Node]
+			if isDrawn(operand) && edge.Result < len(operand.Types) {
+				fmt.Fprintf(&edges, "  t%d:o%d -> t%d:r%d%s;\n", node.ID, i, edge.Node, edge.Result, edgeStyles[operand.Types[edge.Result]])
+			} else if label = operand.Inline; !operand.Leaf {
+				label = operand.Op
+			}
+			operands = append(operands, fmt.Sprintf("<o%d>%s", i, recordEscaper.Replace(label)))
+		}
+		for i, t := range node.Types {
+			results = append(results, fmt.Sprintf("<r%d>%s", i, recordEscaper.Replace(t)))
+		}
+		fmt.Fprintf(&text, "  t%d [label=\"{{%s}|%s|t%d|{%s}}\"];\n%s", node.ID, strings.Join(operands, "|"),
+			recordEscaper.Replace(node.Op+node.Detail), node.ID, strings.Join(results, "|"), edges.String())
+	}
+	return text.String() + "}\n"
+}
+
+func isDrawn(node Node) bool { return !node.Leaf && node.Op != "EntryToken" }

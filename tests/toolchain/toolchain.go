@@ -1,0 +1,196 @@
+// Package toolchain drives LLVM 22 and QEMU for tests and campaigns: it turns C into IR, assembles, links against a small
+// runtime, and runs the program.
+package toolchain
+
+import (
+	"bytes"
+	"context"
+	"embed"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"sync"
+	"time"
+)
+
+//go:embed runtime
+var runtimeFiles embed.FS
+
+// Target is a processor together with how each tool is told about it.
+type Target struct {
+	Name, Triple, CPU, Features string
+	Emulator, ClangFlags        string
+	// CompilerFlags go to llc and Dagbolt only.
+	CompilerFlags string
+}
+
+// lld has no small-data relocations for Hexagon.
+const noSmallData = "-hexagon-small-data-threshold=0"
+
+// Targets lists every processor that tests run on.
+var Targets = []Target{
+	{"mipsel", "mipsel-linux-gnu", "mips32r2", "", "qemu-mipsel", "-march=mips32r2 -mfp32", ""},
+	{"mips", "mips-linux-gnu", "mips32r2", "", "qemu-mips", "-march=mips32r2 -mfp32", ""},
+	{"hexagon", "hexagon", "hexagonv67", "", "qemu-hexagon", "-mv67 -G0", noSmallData},
+	{"mips32", "mipsel-linux-gnu", "mips32", "", "qemu-mipsel", "-march=mips32 -mfp32", ""},
+	{"mips32r6", "mipsel-linux-gnu", "mips32r6", "", "qemu-mipsel -cpu mips32r6-generic", "-march=mips32r6", ""},
+	{"msa", "mipsel-linux-gnu", "mips32r5", "+msa,+fp64,+nan2008", "qemu-mipsel -cpu P5600", "-march=mips32r5 -mfp64 -mmsa -mnan=2008", ""},
+	{
+		"hvx", "hexagon", "hexagonv67", "+hvxv67,+hvx-length128b", "qemu-hexagon",
+		"-mv67 -G0 -mhvx -mhvx-length=128b -fvectorize -mllvm -hexagon-autohvx", noSmallData,
+	},
+}
+
+// Named returns the target of that name, and panics if there is none.
+func Named(name string) Target {
+	for _, target := range Targets {
+		if target.Name == name {
+			return target
+		}
+	}
+	panic("toolchain: there is no target " + name)
+}
+
+func (t Target) machineFlags() []string {
+	if t.Features == "" {
+		return []string{"-mcpu=" + t.CPU}
+	}
+	return []string{"-mcpu=" + t.CPU, "-mattr=" + t.Features}
+}
+
+// Flags returns the flags with which llc or Dagbolt compiles for the target.
+func (t Target) Flags() string {
+	return strings.TrimSpace("-mtriple=" + t.Triple + " " + strings.Join(t.machineFlags(), " ") + " " + t.CompilerFlags)
+}
+
+// Tools is a scratch folder in which the tools run. It is safe for concurrent use.
+type Tools struct {
+	dir      string
+	runtimes sync.Map
+}
+
+// New unpacks the runtime into an empty folder, which the caller removes afterwards.
+func New(dir string) (*Tools, error) { return &Tools{dir: dir}, os.CopyFS(dir, runtimeFiles) }
+
+// Outcome is what a program did.
+type Outcome struct {
+	Output string
+	Status int
+}
+
+const toolTimeout = 2 * time.Minute
+
+// Run runs a tool with the input on standard input, and returns its standard output.
+func (t *Tools) Run(input string, command ...string) (string, error) {
+	outcome, messages, err := t.run(toolTimeout, input, command)
+	if err == nil && outcome.Status != 0 {
+		err = fmt.Errorf("%s: exit status %d\n%.2000s", command[0], outcome.Status, messages)
+	}
+	return outcome.Output, err
+}
+
+// ErrTimeout is wrapped by the error for a program that ran too long.
+var ErrTimeout = errors.New("no answer in time")
+
+func (t *Tools) run(timeout time.Duration, input string, command []string) (Outcome, string, error) {
+	ctx, cancel := context.WithTimeout(context.Background(), timeout)
+	defer cancel()
+	var output, messages bytes.Buffer
+	process := exec.CommandContext(ctx, command[0], command[1:]...)
+	process.Dir, process.Stdin, process.Stdout, process.Stderr = t.dir, strings.NewReader(input), &output, &messages
+	err := process.Run()
+	if ctx.Err() != nil {
+		err = ErrTimeout
+	} else if process.ProcessState != nil && process.ProcessState.Exited() {
+		return Outcome{output.String(), process.ProcessState.ExitCode()}, messages.String(), nil
+	}
+	return Outcome{Output: output.String()}, "", fmt.Errorf("%s: %w\n%.2000s", command[0], err, messages.String())
+}
+
+func (t *Tools) clang(target Target, path string, flags ...string) (string, error) {
+	path, err := filepath.Abs(path)
+	if err != nil {
+		return "", err
+	}
+	command := append([]string{"clang-22", "--target=" + target.Triple}, strings.Fields(target.ClangFlags)...)
+	command = append(command, "-w", "-fno-pic", "-nostdlibinc", "-Iruntime/include", "-fno-math-errno", "-ffp-contract=off",
+		"-fno-exceptions", "-fno-rtti", path, "-o", "-")
+	return t.Run("", append(command, flags...)...)
+}
+
+// IR returns the IR of a C or C++ file, or the text of a .ll file.
+func (t *Tools) IR(target Target, path, clangFlags string) (string, error) {
+	if filepath.Ext(path) == ".ll" {
+		text, err := os.ReadFile(path)
+		return string(text), err
+	}
+	return t.clang(target, path, append([]string{"-S", "-emit-llvm"}, strings.Fields(clangFlags)...)...)
+}
+
+// LLC returns llc's assembly for the IR.
+func (t *Tools) LLC(target Target, ir, flags string) (string, error) {
+	return t.Run(ir, strings.Fields("llc-22 "+target.Flags()+" "+flags)...)
+}
+
+// Interpret runs IR on the host.
+func (t *Tools) Interpret(ir string) (Outcome, error) {
+	outcome, messages, err := t.run(toolTimeout, ir, []string{"lli-22", "-O0"})
+	if err == nil && strings.Contains(messages, "lli") {
+		err = errors.New(messages)
+	}
+	return outcome, err
+}
+
+// Assemble returns the bytes of an object file.
+func (t *Tools) Assemble(target Target, assembly string) (string, error) {
+	return t.Run(assembly, append([]string{"llvm-mc-22", "-triple=" + target.Triple, "-filetype=obj"}, target.machineFlags()...)...)
+}
+
+// runtime returns the paths of the runtime's objects for a target, which it builds once.
+func (t *Tools) runtime(target Target) ([]string, error) {
+	build, _ := t.runtimes.LoadOrStore(target, sync.OnceValues(func() (paths []string, err error) {
+		for _, name := range []string{"libc.c", "helpers.c"} {
+			object, err := t.clang(target, filepath.Join(t.dir, "runtime", name),
+				"-O2", "-c", "-ffreestanding", "-fno-strict-aliasing", "-fno-vectorize", "-fno-slp-vectorize")
+			if err != nil {
+				return nil, err
+			}
+			paths = append(paths, filepath.Join(t.dir, target.Name+"-"+name+".o"))
+			if err := os.WriteFile(paths[len(paths)-1], []byte(object), 0o600); err != nil {
+				return nil, err
+			}
+		}
+		return paths, nil
+	}))
+	return build.(func() ([]string, error))()
+}
+
+// Execute assembles the files, links them with the runtime and any further libraries, and runs the program under QEMU.
+func (t *Tools) Execute(target Target, timeout time.Duration, assemblies []string, libraries ...string) (Outcome, error) {
+	dir, err := os.MkdirTemp(t.dir, "program")
+	if err != nil {
+		return Outcome{}, err
+	}
+	defer func() { _ = os.RemoveAll(dir) }()
+	runtime, err := t.runtime(target)
+	if err != nil {
+		return Outcome{}, err
+	}
+	program := filepath.Join(dir, "program")
+	link := []string{"ld.lld-22", "-static", "-o", program}
+	for i, assembly := range assemblies {
+		object, err := t.Assemble(target, assembly)
+		link = append(link, filepath.Join(dir, fmt.Sprint(i, ".o")))
+		if err = errors.Join(err, os.WriteFile(link[len(link)-1], []byte(object), 0o600)); err != nil {
+			return Outcome{}, err
+		}
+	}
+	if _, err := t.Run("", append(append(link, runtime...), libraries...)...); err != nil {
+		return Outcome{}, err
+	}
+	outcome, _, err := t.run(timeout, "", append(strings.Fields(target.Emulator), program))
+	return outcome, err
+}
