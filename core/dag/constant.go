@@ -85,7 +85,7 @@ func (d *DAG) splatBits(value apint.Int, t vt.Type) Value {
 	const word = 32
 	element := t.Element()
 	switch {
-	case d.Level == BeforeLegalize || d.Legal.IsTypeLegal(element):
+	case d.Level == BeforeLegalize || d.Legal.IsTypeLegal(element) || !d.Legal.IsTypeLegal(t):
 		return d.Splat(t, d.WideConstant(value, element))
 	case element.Bits() < word:
 		return d.Splat(t, d.Constant(value.Int64(), vt.I32))

@@ -38,7 +38,7 @@ const (
 //
 // An operation is looked up under one type, as in LLVM: that of its first result, except that setcc,
 // stores, conversions from integer to float, lround and its kin, is_fpclass, extract_vector_elt and reductions go by
-// their operand, sign_extend_inreg by its narrow type, and nodes that give no value by vt.Other.
+// their operand, as do bitcasts and extensions of predicate vectors; sign_extend_inreg by its narrow type, and nodes that give no value by vt.Other.
 //
 // A scalar truth value is 0 or 1. A lane of a vector of truth values is all zeros or all ones.
 type Legality struct {
@@ -109,16 +109,15 @@ func settableSlot(t vt.Type) int {
 	return slot(t)
 }
 
-// AddTypes makes the types legal, with registers of the class. Their bitcasts become legal too, and so do their loads
-// and stores unless their elements are single bits.
+// AddTypes makes the types legal, with registers of the class. Their bitcasts, loads and stores become legal
+// too, unless their elements are single bits.
 func (l *Legality) AddTypes(class mach.ClassID, types ...vt.Type) {
 	for _, t := range types {
 		facts := &l.slots[settableSlot(t)]
 		facts.legal, facts.class = true, class
 		l.types = append(l.types, t)
-		l.Set(Legal, t, Bitcast)
 		if t.ElementBits() > 1 {
-			l.Set(Legal, t, Load, Store)
+			l.Set(Legal, t, Bitcast, Load, Store)
 		}
 		if t.IsScalarInt() && t.Bits() > l.widestInt.Bits() {
 			l.widestInt = t

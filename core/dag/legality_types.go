@@ -26,7 +26,7 @@ const (
 )
 
 // Breakdown says how the values of a type are held: as Count pieces of type Piece. The last piece may have bits or lanes
-// to spare, whose content is unspecified. The pieces of SoftenFloat and ScalarizeVector may be of an illegal type again.
+// to spare, whose content is unspecified. Scalar pieces may be of an illegal type again.
 type Breakdown struct {
 	Action TypeAction
 	Piece  vt.Type
@@ -47,7 +47,11 @@ func (l *Legality) Breakdown(t vt.Type) Breakdown {
 	case t.Bits() < l.widestInt.Bits():
 		return Breakdown{PromoteInteger, l.widestInt, 1}
 	}
-	return Breakdown{ExpandInteger, l.widestInt, piecesOf(t.Bits(), l.widestInt.Bits())}
+	limbs := piecesOf(t.Bits(), l.widestInt.Bits())
+	if whole := vt.Int(limbs * l.widestInt.Bits()); whole != t {
+		return Breakdown{PromoteInteger, whole, 1}
+	}
+	return Breakdown{ExpandInteger, l.widestInt, limbs}
 }
 
 // Registers returns the legal type and the number of the registers that hold a value of type t.

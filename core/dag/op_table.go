@@ -8,6 +8,7 @@ var opTable = [FirstTargetOp]OpInfo{
 	EntryToken:    {"EntryToken", AlwaysLegal, "The start of the block; every chain leads back to it."},
 	TokenFactor:   {"TokenFactor", AlwaysLegal, "Joins chains: its users wait for all of them, in no order among themselves."},
 	MergeValues:   {"merge_values", AlwaysLegal, "Bundles its operands as the results of one node."},
+	Pieces:        {"pieces", AlwaysLegal | Unique, "A value of an illegal type, held in its operands while types are legalized."},
 	AssertSext:    {"AssertSext", AlwaysLegal, "(x, type): x itself, with the promise that it is sign-extended from the narrower type."},
 	AssertZext:    {"AssertZext", AlwaysLegal, "(x, type): x itself, with the promise that it is zero-extended from the narrower type."},
 	Freeze:        {"freeze", AlwaysLegal, "(x): x, or some one fixed value if x is undefined."},

@@ -8,6 +8,7 @@ const (
 	EntryToken
 	TokenFactor
 	MergeValues
+	Pieces
 	AssertSext
 	AssertZext
 	Freeze
