@@ -34,7 +34,7 @@ func (p *pass) expandVector(n dag.Value) (dag.Value, *trace.Rule) {
 		return p.moveLanes(n)
 	case op == dag.Load || op == dag.Store:
 		return p.reinterpret(n, t, vt.Int(t.Bits())), ruleReinterpret
-	case !isLaneWise(op):
+	case !op.IsLaneWise():
 		return p.expand(n)
 	}
 	if halves := p.inHalves(n, t); halves != dag.None {

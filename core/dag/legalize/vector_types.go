@@ -36,15 +36,10 @@ func (p *pass) breakVectors(n dag.Value) (dag.Value, *trace.Rule) {
 		return p.compress(n), ruleThroughStack
 	case op == dag.Load || op == dag.Store:
 		return p.accessInPieces(n)
-	case isLaneWise(op):
+	case op.IsLaneWise():
 		return p.breakLaneWise(n)
 	}
 	return p.expand(n)
-}
-
-// isLaneWise reports whether each lane of the results depends only on the same lane of the operands.
-func isLaneWise(op dag.Op) bool {
-	return op >= dag.Add && op <= dag.IsFPClass && (op < dag.Bitcast || op > dag.ExtractElement) || op >= dag.AssertSext && op <= dag.Freeze
 }
 
 // listedLanes returns the lanes of a vector that is made of scalars.
