@@ -71,6 +71,8 @@ type Location struct {
 	// Offset is the slot's distance from the stack pointer at the call. For ByVal it is that of the whole object: the
 	// callee stores there the words that came in registers.
 	Offset int
+	// Upper is set when a narrow integer travels in the upper bits of its word, as the tail of a big-endian struct does.
+	Upper bool
 }
 
 // InRegisters reports whether the part, or the start of a ByVal object, travels in registers.
@@ -84,6 +86,8 @@ type List struct {
 	Parts []Part
 	// VarArg is set when the function's type ends in "...".
 	VarArg bool
+	// Fast is set for fastcc, which a convention may serve with more registers.
+	Fast bool
 	// StackSize is the number of bytes that the arguments take on the stack, with any area reserved for the callee.
 	StackSize int
 	// NextRegister is the convention's index of the first argument register left free, where unnamed arguments start.

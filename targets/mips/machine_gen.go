@@ -31,224 +31,235 @@ const (
 	BLEZC                mach.Opcode = 211
 	BC                   mach.Opcode = 212
 	JRC                  mach.Opcode = 213
-	B                    mach.Opcode = 214
-	J                    mach.Opcode = 215
-	JR                   mach.Opcode = 216
-	JAL                  mach.Opcode = 217
-	JALR                 mach.Opcode = 218
-	BAL                  mach.Opcode = 219
-	RetRA                mach.Opcode = 220
-	TAILCALL             mach.Opcode = 221
-	TAILCALLREG          mach.Opcode = 222
-	LONG_BRANCH_LUi      mach.Opcode = 223
-	LONG_BRANCH_ADDiu    mach.Opcode = 224
-	PseudoLongBranch     mach.Opcode = 225
-	FADD_S               mach.Opcode = 226
-	FMUL_S               mach.Opcode = 227
-	FADD_D32             mach.Opcode = 228
-	FMUL_D32             mach.Opcode = 229
-	FADD_D64             mach.Opcode = 230
-	FMUL_D64             mach.Opcode = 231
-	FSUB_S               mach.Opcode = 232
-	FSUB_D32             mach.Opcode = 233
-	FSUB_D64             mach.Opcode = 234
-	FDIV_S               mach.Opcode = 235
-	FDIV_D32             mach.Opcode = 236
-	FDIV_D64             mach.Opcode = 237
-	FSQRT_S              mach.Opcode = 238
-	FSQRT_D32            mach.Opcode = 239
-	FSQRT_D64            mach.Opcode = 240
-	FABS_S               mach.Opcode = 241
-	FABS_D32             mach.Opcode = 242
-	FABS_D64             mach.Opcode = 243
-	FNEG_S               mach.Opcode = 244
-	FNEG_D32             mach.Opcode = 245
-	FNEG_D64             mach.Opcode = 246
-	FMOV_S               mach.Opcode = 247
-	FMOV_D32             mach.Opcode = 248
-	FMOV_D64             mach.Opcode = 249
-	TRUNC_W_S            mach.Opcode = 250
-	TRUNC_W_D32          mach.Opcode = 251
-	TRUNC_W_D64          mach.Opcode = 252
-	CVT_S_W              mach.Opcode = 253
-	CVT_D32_W            mach.Opcode = 254
-	CVT_D64_W            mach.Opcode = 255
-	CVT_D32_S            mach.Opcode = 256
-	CVT_D64_S            mach.Opcode = 257
-	CVT_S_D32            mach.Opcode = 258
-	CVT_S_D64            mach.Opcode = 259
-	MADD_S               mach.Opcode = 260
-	MADD_D32             mach.Opcode = 261
-	MADD_D64             mach.Opcode = 262
-	MSUB_S               mach.Opcode = 263
-	MSUB_D32             mach.Opcode = 264
-	MSUB_D64             mach.Opcode = 265
-	MTC1                 mach.Opcode = 266
-	MFC1                 mach.Opcode = 267
-	MTHC1_D32            mach.Opcode = 268
-	MTHC1_D64            mach.Opcode = 269
-	MFHC1_D32            mach.Opcode = 270
-	MFHC1_D64            mach.Opcode = 271
-	BuildPairF64         mach.Opcode = 272
-	BuildPairF64_64      mach.Opcode = 273
-	ExtractElementF64    mach.Opcode = 274
-	ExtractElementF64_64 mach.Opcode = 275
-	CFC1                 mach.Opcode = 276
-	CTC1                 mach.Opcode = 277
-	LWC1                 mach.Opcode = 278
-	LDC1                 mach.Opcode = 279
-	LDC164               mach.Opcode = 280
-	SWC1                 mach.Opcode = 281
-	SDC1                 mach.Opcode = 282
-	SDC164               mach.Opcode = 283
-	C_UN_S               mach.Opcode = 284
-	C_UN_D32             mach.Opcode = 285
-	C_UN_D64             mach.Opcode = 286
-	C_EQ_S               mach.Opcode = 287
-	C_OLT_S              mach.Opcode = 288
-	C_OLE_S              mach.Opcode = 289
-	C_EQ_D32             mach.Opcode = 290
-	C_OLT_D32            mach.Opcode = 291
-	C_OLE_D32            mach.Opcode = 292
-	C_EQ_D64             mach.Opcode = 293
-	C_OLT_D64            mach.Opcode = 294
-	C_OLE_D64            mach.Opcode = 295
-	C_UEQ_S              mach.Opcode = 296
-	C_ULT_S              mach.Opcode = 297
-	C_ULE_S              mach.Opcode = 298
-	C_UEQ_D32            mach.Opcode = 299
-	C_ULT_D32            mach.Opcode = 300
-	C_ULE_D32            mach.Opcode = 301
-	C_UEQ_D64            mach.Opcode = 302
-	C_ULT_D64            mach.Opcode = 303
-	C_ULE_D64            mach.Opcode = 304
-	MOVN_I_S             mach.Opcode = 305
-	MOVN_I_D32           mach.Opcode = 306
-	MOVN_I_D64           mach.Opcode = 307
-	MOVZ_I_S             mach.Opcode = 308
-	MOVZ_I_D32           mach.Opcode = 309
-	MOVZ_I_D64           mach.Opcode = 310
-	MOVT_I               mach.Opcode = 311
-	MOVT_S               mach.Opcode = 312
-	MOVT_D32             mach.Opcode = 313
-	MOVT_D64             mach.Opcode = 314
-	MOVF_I               mach.Opcode = 315
-	MOVF_S               mach.Opcode = 316
-	MOVF_D32             mach.Opcode = 317
-	MOVF_D64             mach.Opcode = 318
-	CMP_UN_S             mach.Opcode = 319
-	CMP_UN_D             mach.Opcode = 320
-	CMP_EQ_S             mach.Opcode = 321
-	CMP_LT_S             mach.Opcode = 322
-	CMP_LE_S             mach.Opcode = 323
-	CMP_EQ_D             mach.Opcode = 324
-	CMP_LT_D             mach.Opcode = 325
-	CMP_LE_D             mach.Opcode = 326
-	CMP_UEQ_S            mach.Opcode = 327
-	CMP_ULT_S            mach.Opcode = 328
-	CMP_ULE_S            mach.Opcode = 329
-	CMP_UEQ_D            mach.Opcode = 330
-	CMP_ULT_D            mach.Opcode = 331
-	CMP_ULE_D            mach.Opcode = 332
-	SEL_S                mach.Opcode = 333
-	SEL_D                mach.Opcode = 334
-	MIN_S                mach.Opcode = 335
-	MAX_S                mach.Opcode = 336
-	MIN_D                mach.Opcode = 337
-	MAX_D                mach.Opcode = 338
-	MADDF_S              mach.Opcode = 339
-	MADDF_D              mach.Opcode = 340
-	ADDiu                mach.Opcode = 341
-	LEA_ADDiu            mach.Opcode = 342
-	ANDi                 mach.Opcode = 343
-	ORi                  mach.Opcode = 344
-	XORi                 mach.Opcode = 345
-	SLTi                 mach.Opcode = 346
-	SLTiu                mach.Opcode = 347
-	LUi                  mach.Opcode = 348
-	ADDu                 mach.Opcode = 349
-	SUBu                 mach.Opcode = 350
-	AND                  mach.Opcode = 351
-	OR                   mach.Opcode = 352
-	XOR                  mach.Opcode = 353
-	NOR                  mach.Opcode = 354
-	SLT                  mach.Opcode = 355
-	SLTu                 mach.Opcode = 356
-	SLL                  mach.Opcode = 357
-	SRL                  mach.Opcode = 358
-	SRA                  mach.Opcode = 359
-	SLLV                 mach.Opcode = 360
-	SRLV                 mach.Opcode = 361
-	SRAV                 mach.Opcode = 362
-	CLZ                  mach.Opcode = 363
-	CLO                  mach.Opcode = 364
-	ROTR                 mach.Opcode = 365
-	ROTRV                mach.Opcode = 366
-	SEB                  mach.Opcode = 367
-	SEH                  mach.Opcode = 368
-	WSBH                 mach.Opcode = 369
-	EXT                  mach.Opcode = 370
-	INS                  mach.Opcode = 371
-	MOVN_I_I             mach.Opcode = 372
-	MOVZ_I_I             mach.Opcode = 373
-	MUL                  mach.Opcode = 374
-	MFHI                 mach.Opcode = 375
-	MFLO                 mach.Opcode = 376
-	MTHI                 mach.Opcode = 377
-	MTLO                 mach.Opcode = 378
-	MULT                 mach.Opcode = 379
-	MULTu                mach.Opcode = 380
-	MADD                 mach.Opcode = 381
-	MADDU                mach.Opcode = 382
-	MSUB                 mach.Opcode = 383
-	MSUBU                mach.Opcode = 384
-	SDIV                 mach.Opcode = 385
-	UDIV                 mach.Opcode = 386
-	PseudoMULT           mach.Opcode = 387
-	PseudoMULTu          mach.Opcode = 388
-	PseudoMADD           mach.Opcode = 389
-	PseudoMADDU          mach.Opcode = 390
-	PseudoMSUB           mach.Opcode = 391
-	PseudoMSUBU          mach.Opcode = 392
-	PseudoSDIV           mach.Opcode = 393
-	PseudoUDIV           mach.Opcode = 394
-	MUL_R6               mach.Opcode = 395
-	MUH                  mach.Opcode = 396
-	MUHU                 mach.Opcode = 397
-	DIV                  mach.Opcode = 398
-	DIVU                 mach.Opcode = 399
-	MOD                  mach.Opcode = 400
-	MODU                 mach.Opcode = 401
-	SELEQZ               mach.Opcode = 402
-	SELNEZ               mach.Opcode = 403
-	BITSWAP              mach.Opcode = 404
-	LSA                  mach.Opcode = 405
-	LB                   mach.Opcode = 406
-	LBu                  mach.Opcode = 407
-	LH                   mach.Opcode = 408
-	LHu                  mach.Opcode = 409
-	LW                   mach.Opcode = 410
-	LWL                  mach.Opcode = 411
-	LWR                  mach.Opcode = 412
-	SB                   mach.Opcode = 413
-	SH                   mach.Opcode = 414
-	SW                   mach.Opcode = 415
-	SWL                  mach.Opcode = 416
-	SWR                  mach.Opcode = 417
-	LL                   mach.Opcode = 418
-	LL_R6                mach.Opcode = 419
-	SC                   mach.Opcode = 420
-	SC_R6                mach.Opcode = 421
-	PREF                 mach.Opcode = 422
-	PREF_R6              mach.Opcode = 423
-	SYNC                 mach.Opcode = 424
-	TEQ                  mach.Opcode = 425
-	TRAP                 mach.Opcode = 426
-	RDHWR                mach.Opcode = 427
-	NOP                  mach.Opcode = 428
-	MOVE                 mach.Opcode = 429
-	NEGU                 mach.Opcode = 430
-	NOT                  mach.Opcode = 431
+	RetRAC               mach.Opcode = 214
+	B                    mach.Opcode = 215
+	J                    mach.Opcode = 216
+	JR                   mach.Opcode = 217
+	JAL                  mach.Opcode = 218
+	JALR                 mach.Opcode = 219
+	BAL                  mach.Opcode = 220
+	RetRA                mach.Opcode = 221
+	TAILCALL             mach.Opcode = 222
+	TAILCALLREG          mach.Opcode = 223
+	LONG_BRANCH_LUi      mach.Opcode = 224
+	LONG_BRANCH_ADDiu    mach.Opcode = 225
+	LONG_BRANCH_JR       mach.Opcode = 226
+	FADD_S               mach.Opcode = 227
+	FMUL_S               mach.Opcode = 228
+	FADD_D32             mach.Opcode = 229
+	FMUL_D32             mach.Opcode = 230
+	FADD_D64             mach.Opcode = 231
+	FMUL_D64             mach.Opcode = 232
+	FSUB_S               mach.Opcode = 233
+	FSUB_D32             mach.Opcode = 234
+	FSUB_D64             mach.Opcode = 235
+	FDIV_S               mach.Opcode = 236
+	FDIV_D32             mach.Opcode = 237
+	FDIV_D64             mach.Opcode = 238
+	FSQRT_S              mach.Opcode = 239
+	FSQRT_D32            mach.Opcode = 240
+	FSQRT_D64            mach.Opcode = 241
+	FABS_S               mach.Opcode = 242
+	FABS_D32             mach.Opcode = 243
+	FABS_D64             mach.Opcode = 244
+	FNEG_S               mach.Opcode = 245
+	FNEG_D32             mach.Opcode = 246
+	FNEG_D64             mach.Opcode = 247
+	FMOV_S               mach.Opcode = 248
+	FMOV_D32             mach.Opcode = 249
+	FMOV_D64             mach.Opcode = 250
+	TRUNC_W_S            mach.Opcode = 251
+	TRUNC_W_D32          mach.Opcode = 252
+	TRUNC_W_D64          mach.Opcode = 253
+	CVT_S_W              mach.Opcode = 254
+	CVT_D32_W            mach.Opcode = 255
+	CVT_D64_W            mach.Opcode = 256
+	CVT_D32_S            mach.Opcode = 257
+	CVT_D64_S            mach.Opcode = 258
+	CVT_S_D32            mach.Opcode = 259
+	CVT_S_D64            mach.Opcode = 260
+	MADD_S               mach.Opcode = 261
+	MADD_D32             mach.Opcode = 262
+	MADD_D64             mach.Opcode = 263
+	MSUB_S               mach.Opcode = 264
+	MSUB_D32             mach.Opcode = 265
+	MSUB_D64             mach.Opcode = 266
+	MTC1                 mach.Opcode = 267
+	MFC1                 mach.Opcode = 268
+	MTHC1_D32            mach.Opcode = 269
+	MTHC1_D64            mach.Opcode = 270
+	MFHC1_D32            mach.Opcode = 271
+	MFHC1_D64            mach.Opcode = 272
+	BuildPairF64         mach.Opcode = 273
+	BuildPairF64_64      mach.Opcode = 274
+	ExtractElementF64    mach.Opcode = 275
+	ExtractElementF64_64 mach.Opcode = 276
+	CFC1                 mach.Opcode = 277
+	CTC1                 mach.Opcode = 278
+	LWC1                 mach.Opcode = 279
+	LDC1                 mach.Opcode = 280
+	LDC164               mach.Opcode = 281
+	SWC1                 mach.Opcode = 282
+	SDC1                 mach.Opcode = 283
+	SDC164               mach.Opcode = 284
+	C_UN_S               mach.Opcode = 285
+	C_UN_D32             mach.Opcode = 286
+	C_UN_D64             mach.Opcode = 287
+	C_EQ_S               mach.Opcode = 288
+	C_OLT_S              mach.Opcode = 289
+	C_OLE_S              mach.Opcode = 290
+	C_EQ_D32             mach.Opcode = 291
+	C_OLT_D32            mach.Opcode = 292
+	C_OLE_D32            mach.Opcode = 293
+	C_EQ_D64             mach.Opcode = 294
+	C_OLT_D64            mach.Opcode = 295
+	C_OLE_D64            mach.Opcode = 296
+	C_UEQ_S              mach.Opcode = 297
+	C_ULT_S              mach.Opcode = 298
+	C_ULE_S              mach.Opcode = 299
+	C_UEQ_D32            mach.Opcode = 300
+	C_ULT_D32            mach.Opcode = 301
+	C_ULE_D32            mach.Opcode = 302
+	C_UEQ_D64            mach.Opcode = 303
+	C_ULT_D64            mach.Opcode = 304
+	C_ULE_D64            mach.Opcode = 305
+	MOVN_I_S             mach.Opcode = 306
+	MOVN_I_D32           mach.Opcode = 307
+	MOVN_I_D64           mach.Opcode = 308
+	MOVZ_I_S             mach.Opcode = 309
+	MOVZ_I_D32           mach.Opcode = 310
+	MOVZ_I_D64           mach.Opcode = 311
+	MOVT_I               mach.Opcode = 312
+	MOVT_S               mach.Opcode = 313
+	MOVT_D32             mach.Opcode = 314
+	MOVT_D64             mach.Opcode = 315
+	MOVF_I               mach.Opcode = 316
+	MOVF_S               mach.Opcode = 317
+	MOVF_D32             mach.Opcode = 318
+	MOVF_D64             mach.Opcode = 319
+	CMP_UN_S             mach.Opcode = 320
+	CMP_UN_D             mach.Opcode = 321
+	CMP_EQ_S             mach.Opcode = 322
+	CMP_LT_S             mach.Opcode = 323
+	CMP_LE_S             mach.Opcode = 324
+	CMP_EQ_D             mach.Opcode = 325
+	CMP_LT_D             mach.Opcode = 326
+	CMP_LE_D             mach.Opcode = 327
+	CMP_UEQ_S            mach.Opcode = 328
+	CMP_ULT_S            mach.Opcode = 329
+	CMP_ULE_S            mach.Opcode = 330
+	CMP_UEQ_D            mach.Opcode = 331
+	CMP_ULT_D            mach.Opcode = 332
+	CMP_ULE_D            mach.Opcode = 333
+	SEL_S                mach.Opcode = 334
+	SEL_D                mach.Opcode = 335
+	MIN_S                mach.Opcode = 336
+	MAX_S                mach.Opcode = 337
+	MIN_D                mach.Opcode = 338
+	MAX_D                mach.Opcode = 339
+	MADDF_S              mach.Opcode = 340
+	MADDF_D              mach.Opcode = 341
+	ADDiu                mach.Opcode = 342
+	LEA_ADDiu            mach.Opcode = 343
+	ANDi                 mach.Opcode = 344
+	ORi                  mach.Opcode = 345
+	XORi                 mach.Opcode = 346
+	SLTi                 mach.Opcode = 347
+	SLTiu                mach.Opcode = 348
+	LUi                  mach.Opcode = 349
+	ADDu                 mach.Opcode = 350
+	SUBu                 mach.Opcode = 351
+	AND                  mach.Opcode = 352
+	OR                   mach.Opcode = 353
+	XOR                  mach.Opcode = 354
+	NOR                  mach.Opcode = 355
+	SLT                  mach.Opcode = 356
+	SLTu                 mach.Opcode = 357
+	SLL                  mach.Opcode = 358
+	SRL                  mach.Opcode = 359
+	SRA                  mach.Opcode = 360
+	SLLV                 mach.Opcode = 361
+	SRLV                 mach.Opcode = 362
+	SRAV                 mach.Opcode = 363
+	CLZ                  mach.Opcode = 364
+	CLO                  mach.Opcode = 365
+	ROTR                 mach.Opcode = 366
+	ROTRV                mach.Opcode = 367
+	SEB                  mach.Opcode = 368
+	SEH                  mach.Opcode = 369
+	WSBH                 mach.Opcode = 370
+	EXT                  mach.Opcode = 371
+	INS                  mach.Opcode = 372
+	MOVN_I_I             mach.Opcode = 373
+	MOVZ_I_I             mach.Opcode = 374
+	MUL                  mach.Opcode = 375
+	MFHI                 mach.Opcode = 376
+	MFLO                 mach.Opcode = 377
+	MTHI                 mach.Opcode = 378
+	MTLO                 mach.Opcode = 379
+	MULT                 mach.Opcode = 380
+	MULTu                mach.Opcode = 381
+	MADD                 mach.Opcode = 382
+	MADDU                mach.Opcode = 383
+	MSUB                 mach.Opcode = 384
+	MSUBU                mach.Opcode = 385
+	SDIV                 mach.Opcode = 386
+	UDIV                 mach.Opcode = 387
+	PseudoMULT           mach.Opcode = 388
+	PseudoMULTu          mach.Opcode = 389
+	PseudoMADD           mach.Opcode = 390
+	PseudoMADDU          mach.Opcode = 391
+	PseudoMSUB           mach.Opcode = 392
+	PseudoMSUBU          mach.Opcode = 393
+	PseudoSDIV           mach.Opcode = 394
+	PseudoUDIV           mach.Opcode = 395
+	MUL_R6               mach.Opcode = 396
+	MUH                  mach.Opcode = 397
+	MUHU                 mach.Opcode = 398
+	DIV                  mach.Opcode = 399
+	DIVU                 mach.Opcode = 400
+	MOD                  mach.Opcode = 401
+	MODU                 mach.Opcode = 402
+	SELEQZ               mach.Opcode = 403
+	SELNEZ               mach.Opcode = 404
+	BITSWAP              mach.Opcode = 405
+	LSA                  mach.Opcode = 406
+	LB                   mach.Opcode = 407
+	LBu                  mach.Opcode = 408
+	LH                   mach.Opcode = 409
+	LHu                  mach.Opcode = 410
+	LW                   mach.Opcode = 411
+	LWL                  mach.Opcode = 412
+	LWR                  mach.Opcode = 413
+	SB                   mach.Opcode = 414
+	SH                   mach.Opcode = 415
+	SW                   mach.Opcode = 416
+	SWL                  mach.Opcode = 417
+	SWR                  mach.Opcode = 418
+	LL                   mach.Opcode = 419
+	LL_R6                mach.Opcode = 420
+	SC                   mach.Opcode = 421
+	SC_R6                mach.Opcode = 422
+	PREF                 mach.Opcode = 423
+	PREF_R6              mach.Opcode = 424
+	SYNC                 mach.Opcode = 425
+	TEQ                  mach.Opcode = 426
+	TRAP                 mach.Opcode = 427
+	RDHWR_CC             mach.Opcode = 428
+	RDHWR                mach.Opcode = 429
+	NOP                  mach.Opcode = 430
+	MOVE                 mach.Opcode = 431
+	NEGU                 mach.Opcode = 432
+	NOT                  mach.Opcode = 433
+	MOVE_V               mach.Opcode = 434
+	LD_B                 mach.Opcode = 435
+	LD_H                 mach.Opcode = 436
+	LD_W                 mach.Opcode = 437
+	LD_D                 mach.Opcode = 438
+	ST_B                 mach.Opcode = 439
+	ST_H                 mach.Opcode = 440
+	ST_W                 mach.Opcode = 441
+	ST_D                 mach.Opcode = 442
 )
 
 // Registers.
@@ -646,16 +657,16 @@ var Machine = mach.Machine{
 		{Name: "FGR32", Regs: []mach.Reg{0x21, 0x22, 0x23, 0x24, 0x25, 0x26, 0x27, 0x28, 0x29, 0x2a, 0x2b, 0x2c, 0x2d, 0x2e, 0x2f, 0x30, 0x31, 0x32, 0x33, 0x34, 0x35, 0x36, 0x37, 0x38, 0x39, 0x3a, 0x3b, 0x3c, 0x3d, 0x3e, 0x3f, 0x40}, Types: []vt.Type{0x2002}, Members: mach.UnitSet{0xfffffffe00000000, 0x1}, Units: mach.UnitSet{0xffffffff00000000}, Subclasses: 0x1004, Size: 0x4, Align: 0x4},
 		{Name: "AFGR64", Regs: []mach.Reg{0x41, 0x42, 0x43, 0x44, 0x45, 0x46, 0x47, 0x48, 0x49, 0x4a, 0x4b, 0x4c, 0x4d, 0x4e, 0x4f, 0x50}, Types: []vt.Type{0x4002}, Members: mach.UnitSet{0x0, 0x1fffe}, Units: mach.UnitSet{0xffffffff00000000}, Subclasses: 0x8, Parts: [8]mach.ClassID{0x0, 0xc, 0x2}, Size: 0x8, Align: 0x8},
 		{Name: "FGR64", Regs: []mach.Reg{0x51, 0x52, 0x53, 0x54, 0x55, 0x56, 0x57, 0x58, 0x59, 0x5a, 0x5b, 0x5c, 0x5d, 0x5e, 0x5f, 0x60, 0x61, 0x62, 0x63, 0x64, 0x65, 0x66, 0x67, 0x68, 0x69, 0x6a, 0x6b, 0x6c, 0x6d, 0x6e, 0x6f, 0x70}, Types: []vt.Type{0x4002}, Members: mach.UnitSet{0x0, 0x1fffffffe0000}, Units: mach.UnitSet{0xffffffff00000000, 0xffffffff}, Subclasses: 0x2010, Parts: [8]mach.ClassID{0x0, 0x2}, Size: 0x8, Align: 0x8},
-		{Name: "MSA128B", Regs: []mach.Reg{0x71, 0x72, 0x73, 0x74, 0x75, 0x76, 0x77, 0x78, 0x79, 0x7a, 0x7b, 0x7c, 0x7d, 0x7e, 0x7f, 0x80, 0x81, 0x82, 0x83, 0x84, 0x85, 0x86, 0x87, 0x88, 0x89, 0x8a, 0x8b, 0x8c, 0x8d, 0x8e, 0x8f, 0x90}, Types: []vt.Type{0x1000000801}, Members: mach.UnitSet{0x0, 0xfffe000000000000, 0x1ffff}, Units: mach.UnitSet{0xffffffff00000000, 0xffffffffffffffff}, Subclasses: 0x41e0, Parts: [8]mach.ClassID{0x0, 0x2, 0x0, 0x4}, Size: 0x10, Align: 0x10},
-		{Name: "MSA128H", Regs: []mach.Reg{0x71, 0x72, 0x73, 0x74, 0x75, 0x76, 0x77, 0x78, 0x79, 0x7a, 0x7b, 0x7c, 0x7d, 0x7e, 0x7f, 0x80, 0x81, 0x82, 0x83, 0x84, 0x85, 0x86, 0x87, 0x88, 0x89, 0x8a, 0x8b, 0x8c, 0x8d, 0x8e, 0x8f, 0x90}, Types: []vt.Type{0x800001001, 0x800001002}, Members: mach.UnitSet{0x0, 0xfffe000000000000, 0x1ffff}, Units: mach.UnitSet{0xffffffff00000000, 0xffffffffffffffff}, Subclasses: 0x41e0, Parts: [8]mach.ClassID{0x0, 0x2, 0x0, 0x4}, Size: 0x10, Align: 0x10},
-		{Name: "MSA128W", Regs: []mach.Reg{0x71, 0x72, 0x73, 0x74, 0x75, 0x76, 0x77, 0x78, 0x79, 0x7a, 0x7b, 0x7c, 0x7d, 0x7e, 0x7f, 0x80, 0x81, 0x82, 0x83, 0x84, 0x85, 0x86, 0x87, 0x88, 0x89, 0x8a, 0x8b, 0x8c, 0x8d, 0x8e, 0x8f, 0x90}, Types: []vt.Type{0x400002001, 0x400002002}, Members: mach.UnitSet{0x0, 0xfffe000000000000, 0x1ffff}, Units: mach.UnitSet{0xffffffff00000000, 0xffffffffffffffff}, Subclasses: 0x41e0, Parts: [8]mach.ClassID{0x0, 0x2, 0x0, 0x4}, Size: 0x10, Align: 0x10},
-		{Name: "MSA128D", Regs: []mach.Reg{0x71, 0x72, 0x73, 0x74, 0x75, 0x76, 0x77, 0x78, 0x79, 0x7a, 0x7b, 0x7c, 0x7d, 0x7e, 0x7f, 0x80, 0x81, 0x82, 0x83, 0x84, 0x85, 0x86, 0x87, 0x88, 0x89, 0x8a, 0x8b, 0x8c, 0x8d, 0x8e, 0x8f, 0x90}, Types: []vt.Type{0x200004001, 0x200004002}, Members: mach.UnitSet{0x0, 0xfffe000000000000, 0x1ffff}, Units: mach.UnitSet{0xffffffff00000000, 0xffffffffffffffff}, Subclasses: 0x41e0, Parts: [8]mach.ClassID{0x0, 0x2, 0x0, 0x4}, Size: 0x10, Align: 0x10},
+		{Name: "MSA128B", Regs: []mach.Reg{0x71, 0x72, 0x73, 0x74, 0x75, 0x76, 0x77, 0x78, 0x79, 0x7a, 0x7b, 0x7c, 0x7d, 0x7e, 0x7f, 0x80, 0x81, 0x82, 0x83, 0x84, 0x85, 0x86, 0x87, 0x88, 0x89, 0x8a, 0x8b, 0x8c, 0x8d, 0x8e, 0x8f, 0x90}, Types: []vt.Type{0x1000000801}, Members: mach.UnitSet{0x0, 0xfffe000000000000, 0x1ffff}, Units: mach.UnitSet{0xffffffff00000000, 0xffffffffffffffff}, Subclasses: 0x41e0, Parts: [8]mach.ClassID{0x0, 0x2, 0x0, 0x4}, Size: 0x10, Align: 0x8},
+		{Name: "MSA128H", Regs: []mach.Reg{0x71, 0x72, 0x73, 0x74, 0x75, 0x76, 0x77, 0x78, 0x79, 0x7a, 0x7b, 0x7c, 0x7d, 0x7e, 0x7f, 0x80, 0x81, 0x82, 0x83, 0x84, 0x85, 0x86, 0x87, 0x88, 0x89, 0x8a, 0x8b, 0x8c, 0x8d, 0x8e, 0x8f, 0x90}, Types: []vt.Type{0x800001001, 0x800001002}, Members: mach.UnitSet{0x0, 0xfffe000000000000, 0x1ffff}, Units: mach.UnitSet{0xffffffff00000000, 0xffffffffffffffff}, Subclasses: 0x41e0, Parts: [8]mach.ClassID{0x0, 0x2, 0x0, 0x4}, Size: 0x10, Align: 0x8},
+		{Name: "MSA128W", Regs: []mach.Reg{0x71, 0x72, 0x73, 0x74, 0x75, 0x76, 0x77, 0x78, 0x79, 0x7a, 0x7b, 0x7c, 0x7d, 0x7e, 0x7f, 0x80, 0x81, 0x82, 0x83, 0x84, 0x85, 0x86, 0x87, 0x88, 0x89, 0x8a, 0x8b, 0x8c, 0x8d, 0x8e, 0x8f, 0x90}, Types: []vt.Type{0x400002001, 0x400002002}, Members: mach.UnitSet{0x0, 0xfffe000000000000, 0x1ffff}, Units: mach.UnitSet{0xffffffff00000000, 0xffffffffffffffff}, Subclasses: 0x41e0, Parts: [8]mach.ClassID{0x0, 0x2, 0x0, 0x4}, Size: 0x10, Align: 0x8},
+		{Name: "MSA128D", Regs: []mach.Reg{0x71, 0x72, 0x73, 0x74, 0x75, 0x76, 0x77, 0x78, 0x79, 0x7a, 0x7b, 0x7c, 0x7d, 0x7e, 0x7f, 0x80, 0x81, 0x82, 0x83, 0x84, 0x85, 0x86, 0x87, 0x88, 0x89, 0x8a, 0x8b, 0x8c, 0x8d, 0x8e, 0x8f, 0x90}, Types: []vt.Type{0x200004001, 0x200004002}, Members: mach.UnitSet{0x0, 0xfffe000000000000, 0x1ffff}, Units: mach.UnitSet{0xffffffff00000000, 0xffffffffffffffff}, Subclasses: 0x41e0, Parts: [8]mach.ClassID{0x0, 0x2, 0x0, 0x4}, Size: 0x10, Align: 0x8},
 		{Name: "HI32", Regs: []mach.Reg{0x91}, Types: []vt.Type{0x2001}, Members: mach.UnitSet{0x0, 0x0, 0x20000}, Units: mach.UnitSet{0x0, 0x0, 0x1}, Subclasses: 0x200, Size: 0x4, Align: 0x4},
 		{Name: "LO32", Regs: []mach.Reg{0x92}, Types: []vt.Type{0x2001}, Members: mach.UnitSet{0x0, 0x0, 0x40000}, Units: mach.UnitSet{0x0, 0x0, 0x2}, Subclasses: 0x400, Size: 0x4, Align: 0x4},
 		{Name: "FCC", Regs: []mach.Reg{0x93, 0x94, 0x95, 0x96, 0x97, 0x98, 0x99, 0x9a}, Types: []vt.Type{0x2001}, Members: mach.UnitSet{0x0, 0x0, 0x7f80000}, Units: mach.UnitSet{0x0, 0x0, 0x3fc}, Subclasses: 0x800, Size: 0x4, Align: 0x4},
 		{Name: "FGR32Evens", Regs: []mach.Reg{0x21, 0x23, 0x25, 0x27, 0x29, 0x2b, 0x2d, 0x2f, 0x31, 0x33, 0x35, 0x37, 0x39, 0x3b, 0x3d, 0x3f}, Types: []vt.Type{0x2002}, Members: mach.UnitSet{0xaaaaaaaa00000000}, Units: mach.UnitSet{0x5555555500000000}, Subclasses: 0x1000, Size: 0x4, Align: 0x4},
 		{Name: "FGR64Evens", Regs: []mach.Reg{0x51, 0x53, 0x55, 0x57, 0x59, 0x5b, 0x5d, 0x5f, 0x61, 0x63, 0x65, 0x67, 0x69, 0x6b, 0x6d, 0x6f}, Types: []vt.Type{0x4002}, Members: mach.UnitSet{0x0, 0xaaaaaaaa0000}, Units: mach.UnitSet{0x5555555500000000, 0x55555555}, Subclasses: 0x2000, Parts: [8]mach.ClassID{0x0, 0xc}, Size: 0x8, Align: 0x8},
-		{Name: "MSA128WEvens", Regs: []mach.Reg{0x71, 0x73, 0x75, 0x77, 0x79, 0x7b, 0x7d, 0x7f, 0x81, 0x83, 0x85, 0x87, 0x89, 0x8b, 0x8d, 0x8f}, Types: []vt.Type{0x400002001, 0x400002002}, Members: mach.UnitSet{0x0, 0xaaaa000000000000, 0xaaaa}, Units: mach.UnitSet{0x5555555500000000, 0x5555555555555555}, Subclasses: 0x4000, Parts: [8]mach.ClassID{0x0, 0xc, 0x0, 0xd}, Size: 0x10, Align: 0x10},
+		{Name: "MSA128WEvens", Regs: []mach.Reg{0x71, 0x73, 0x75, 0x77, 0x79, 0x7b, 0x7d, 0x7f, 0x81, 0x83, 0x85, 0x87, 0x89, 0x8b, 0x8d, 0x8f}, Types: []vt.Type{0x400002001, 0x400002002}, Members: mach.UnitSet{0x0, 0xaaaa000000000000, 0xaaaa}, Units: mach.UnitSet{0x5555555500000000, 0x5555555555555555}, Subclasses: 0x4000, Parts: [8]mach.ClassID{0x0, 0xc, 0x0, 0xd}, Size: 0x10, Align: 0x8},
 	},
 	Relocs: []mach.RelocInfo{
 		{},
@@ -699,18 +710,19 @@ var Machine = mach.Machine{
 		{Name: "BLEZC", Doc: "Branches at once if a register is zero or negative.", Asm: "blezc\t{0}, {1}", Signature: &signatures[1], Links: []mach.Link{{To: 0xd2}}, Flags: 0x1004c0, Features: 0x2, Size: 0x4, Latency: 0x1},
 		{Name: "BC", Doc: "Branches at once, with no delay slot.", Asm: "bc\t{0}", Signature: &signatures[5], Flags: 0x640, Features: 0x2, Size: 0x4, Latency: 0x1},
 		{Name: "JRC", Doc: "Jumps at once to the address in a register, with no delay slot.", Asm: "jrc\t{0}", Signature: &signatures[6], Flags: 0x740, Features: 0x2, Size: 0x4, Latency: 0x1},
-		{Name: "B", Doc: "Branches to a nearby place, wherever the code is loaded.", Asm: "b\t{0}", Signature: &signatures[7], Links: []mach.Link{{Kind: 0x2, To: 0xd4}}, Flags: 0xe40, Size: 0x4, Latency: 0x1},
-		{Name: "J", Doc: "Jumps to an address in the same 256 MB region.", Asm: "j\t{0}", Signature: &signatures[8], Links: []mach.Link{{Kind: 0x2, To: 0xd4}}, Flags: 0xe40, Size: 0x4, Latency: 0x1},
+		{Name: "RetRAC", Doc: "Returns at once to the caller, with no delay slot.", Asm: "jrc\t$ra", Signature: &signatures[7], Flags: 0x20620, Features: 0x2, Size: 0x4, Latency: 0x1},
+		{Name: "B", Doc: "Branches to a nearby place, wherever the code is loaded.", Asm: "b\t{0}", Signature: &signatures[8], Links: []mach.Link{{Kind: 0x2, To: 0xd4}}, Flags: 0xe40, Size: 0x4, Latency: 0x1},
+		{Name: "J", Doc: "Jumps to an address in the same 256 MB region.", Asm: "j\t{0}", Signature: &signatures[9], Links: []mach.Link{{Kind: 0x2, To: 0xd4}}, Flags: 0xe40, Size: 0x4, Latency: 0x1},
 		{Name: "JR", Doc: "Jumps to the address in a register.", Asm: "jr\t{0}", Signature: &signatures[6], Links: []mach.Link{{Kind: 0x2, To: 0xd5}}, Flags: 0xf40, Size: 0x4, Latency: 0x1},
-		{Name: "JAL", Doc: "Calls a function, leaving the return address in $ra.", Asm: "jal\t{0}", Signature: &signatures[9], Flags: 0x20810, Size: 0x4, Latency: 0x1},
-		{Name: "JALR", Doc: "Calls the function whose address is in a register, leaving the return address in $ra.", Asm: "jalr\t{0}", Signature: &signatures[10], Flags: 0x20810, Size: 0x4, Latency: 0x1},
-		{Name: "BAL", Doc: "Branches and leaves the address after its delay slot in $ra, which tells code where it is.", Asm: "bal\t{0}", Signature: &signatures[9], Flags: 0x10804, Size: 0x4, Latency: 0x1},
-		{Name: "RetRA", Doc: "Returns to the caller, whose address is in $ra.", Asm: "jr\t$ra", Signature: &signatures[11], Flags: 0x20e20, Size: 0x4, Latency: 0x1},
+		{Name: "JAL", Doc: "Calls a function, leaving the return address in $ra.", Asm: "jal\t{0}", Signature: &signatures[10], Flags: 0x20810, Size: 0x4, Latency: 0x1},
+		{Name: "JALR", Doc: "Calls the function whose address is in a register, leaving the return address in $ra.", Asm: "jalr\t{0}", Signature: &signatures[11], Flags: 0x20810, Size: 0x4, Latency: 0x1},
+		{Name: "BAL", Doc: "Branches and leaves the address after its delay slot in $ra, which tells code where it is.", Asm: "bal\t{0}", Signature: &signatures[10], Flags: 0x10804, Size: 0x4, Latency: 0x1},
+		{Name: "RetRA", Doc: "Returns to the caller, whose address is in $ra.", Asm: "jr\t$ra", Signature: &signatures[7], Links: []mach.Link{{Kind: 0x2, To: 0xd6}}, Flags: 0x20e20, Size: 0x4, Latency: 0x1},
 		{Name: "TAILCALL", Doc: "Jumps to a function that will return straight to this one's caller.", Asm: "j\t{0}", Signature: &signatures[12], Flags: 0x20e30, Size: 0x4, Latency: 0x1},
 		{Name: "TAILCALLREG", Doc: "Jumps through a register to a function that will return straight to this one's caller.", Asm: "jr\t{0}", Signature: &signatures[6], Flags: 0x20e30, Size: 0x4, Latency: 0x1},
 		{Name: "LONG_BRANCH_LUi", Doc: "Loads the upper half of the distance to a far block.", Asm: "lui\t{0}, %hi({1}-{2})", Signature: &signatures[13], Flags: 0x4, Size: 0x4, Latency: 0x1},
 		{Name: "LONG_BRANCH_ADDiu", Doc: "Adds the lower half of the distance to a far block.", Asm: "addiu\t{0}, {1}, %lo({2}-{3})", Signature: &signatures[14], Flags: 0x4, Size: 0x4, Latency: 0x1},
-		{Name: "PseudoLongBranch", Doc: "Stands for position-independent code that computes a far block's address and jumps there.", Signature: &signatures[15], Flags: 0x40640, Size: 0x24, Latency: 0x1},
+		{Name: "LONG_BRANCH_JR", Doc: "Jumps to a far block whose address was just computed.", Asm: "jr\t{0}", Signature: &signatures[15], Flags: 0x10e40, Size: 0x4, Latency: 0x1},
 		{Name: "FADD_S", Doc: "Adds two floats.", Asm: "add.s\t{0}, {1}, {2}", Signature: &signatures[16], Flags: 0x1000, Size: 0x4, Latency: 0x4},
 		{Name: "FMUL_S", Doc: "Multiplies two floats.", Asm: "mul.s\t{0}, {1}, {2}", Signature: &signatures[16], Flags: 0x1000, Size: 0x4, Latency: 0x4},
 		{Name: "FADD_D32", Doc: "Adds two doubles.", Asm: "add.d\t{0}, {1}, {2}", Signature: &signatures[17], Flags: 0x1000, Size: 0x4, Latency: 0x4},
@@ -790,20 +802,20 @@ var Machine = mach.Machine{
 		{Name: "C_UEQ_D64", Doc: "Sets the condition flag if first = second or either is NaN.", Asm: "c.ueq.d\t{0}, {1}", Signature: &signatures[49], Features: 0x4, Size: 0x4, Latency: 0x2},
 		{Name: "C_ULT_D64", Doc: "Sets the condition flag if first < second or either is NaN.", Asm: "c.ult.d\t{0}, {1}", Signature: &signatures[49], Features: 0x4, Size: 0x4, Latency: 0x2},
 		{Name: "C_ULE_D64", Doc: "Sets the condition flag if first ≤ second or either is NaN.", Asm: "c.ule.d\t{0}, {1}", Signature: &signatures[49], Features: 0x4, Size: 0x4, Latency: 0x2},
-		{Name: "MOVN_I_S", Doc: "Copies a floating-point register if a general one is not zero.", Asm: "movn.s\t{0}, {1}, {2}", Signature: &signatures[50], Links: []mach.Link{{To: 0x134}}, Features: 0x4, Size: 0x4, Latency: 0x1},
-		{Name: "MOVN_I_D32", Doc: "Copies a floating-point register if a general one is not zero.", Asm: "movn.d\t{0}, {1}, {2}", Signature: &signatures[51], Links: []mach.Link{{To: 0x135}}, Features: 0x4, Size: 0x4, Latency: 0x1},
-		{Name: "MOVN_I_D64", Doc: "Copies a floating-point register if a general one is not zero.", Asm: "movn.d\t{0}, {1}, {2}", Signature: &signatures[52], Links: []mach.Link{{To: 0x136}}, Features: 0x4, Size: 0x4, Latency: 0x1},
-		{Name: "MOVZ_I_S", Doc: "Copies a floating-point register if a general one is zero.", Asm: "movz.s\t{0}, {1}, {2}", Signature: &signatures[50], Links: []mach.Link{{To: 0x131}}, Features: 0x4, Size: 0x4, Latency: 0x1},
-		{Name: "MOVZ_I_D32", Doc: "Copies a floating-point register if a general one is zero.", Asm: "movz.d\t{0}, {1}, {2}", Signature: &signatures[51], Links: []mach.Link{{To: 0x132}}, Features: 0x4, Size: 0x4, Latency: 0x1},
-		{Name: "MOVZ_I_D64", Doc: "Copies a floating-point register if a general one is zero.", Asm: "movz.d\t{0}, {1}, {2}", Signature: &signatures[52], Links: []mach.Link{{To: 0x133}}, Features: 0x4, Size: 0x4, Latency: 0x1},
-		{Name: "MOVT_I", Doc: "Copies a register if the last floating-point comparison held.", Asm: "movt\t{0}, {1}, $fcc0", Signature: &signatures[53], Links: []mach.Link{{To: 0x13b}}, Features: 0x4, Size: 0x4, Latency: 0x1},
-		{Name: "MOVT_S", Doc: "Copies a register if the last floating-point comparison held.", Asm: "movt.s\t{0}, {1}, $fcc0", Signature: &signatures[54], Links: []mach.Link{{To: 0x13c}}, Features: 0x4, Size: 0x4, Latency: 0x1},
-		{Name: "MOVT_D32", Doc: "Copies a register if the last floating-point comparison held.", Asm: "movt.d\t{0}, {1}, $fcc0", Signature: &signatures[55], Links: []mach.Link{{To: 0x13d}}, Features: 0x4, Size: 0x4, Latency: 0x1},
-		{Name: "MOVT_D64", Doc: "Copies a register if the last floating-point comparison held.", Asm: "movt.d\t{0}, {1}, $fcc0", Signature: &signatures[56], Links: []mach.Link{{To: 0x13e}}, Features: 0x4, Size: 0x4, Latency: 0x1},
-		{Name: "MOVF_I", Doc: "Copies a register if the last floating-point comparison did not hold.", Asm: "movf\t{0}, {1}, $fcc0", Signature: &signatures[53], Links: []mach.Link{{To: 0x137}}, Features: 0x4, Size: 0x4, Latency: 0x1},
-		{Name: "MOVF_S", Doc: "Copies a register if the last floating-point comparison did not hold.", Asm: "movf.s\t{0}, {1}, $fcc0", Signature: &signatures[54], Links: []mach.Link{{To: 0x138}}, Features: 0x4, Size: 0x4, Latency: 0x1},
-		{Name: "MOVF_D32", Doc: "Copies a register if the last floating-point comparison did not hold.", Asm: "movf.d\t{0}, {1}, $fcc0", Signature: &signatures[55], Links: []mach.Link{{To: 0x139}}, Features: 0x4, Size: 0x4, Latency: 0x1},
-		{Name: "MOVF_D64", Doc: "Copies a register if the last floating-point comparison did not hold.", Asm: "movf.d\t{0}, {1}, $fcc0", Signature: &signatures[56], Links: []mach.Link{{To: 0x13a}}, Features: 0x4, Size: 0x4, Latency: 0x1},
+		{Name: "MOVN_I_S", Doc: "Copies a floating-point register if a general one is not zero.", Asm: "movn.s\t{0}, {1}, {2}", Signature: &signatures[50], Links: []mach.Link{{To: 0x135}}, Features: 0x4, Size: 0x4, Latency: 0x1},
+		{Name: "MOVN_I_D32", Doc: "Copies a floating-point register if a general one is not zero.", Asm: "movn.d\t{0}, {1}, {2}", Signature: &signatures[51], Links: []mach.Link{{To: 0x136}}, Features: 0x4, Size: 0x4, Latency: 0x1},
+		{Name: "MOVN_I_D64", Doc: "Copies a floating-point register if a general one is not zero.", Asm: "movn.d\t{0}, {1}, {2}", Signature: &signatures[52], Links: []mach.Link{{To: 0x137}}, Features: 0x4, Size: 0x4, Latency: 0x1},
+		{Name: "MOVZ_I_S", Doc: "Copies a floating-point register if a general one is zero.", Asm: "movz.s\t{0}, {1}, {2}", Signature: &signatures[50], Links: []mach.Link{{To: 0x132}}, Features: 0x4, Size: 0x4, Latency: 0x1},
+		{Name: "MOVZ_I_D32", Doc: "Copies a floating-point register if a general one is zero.", Asm: "movz.d\t{0}, {1}, {2}", Signature: &signatures[51], Links: []mach.Link{{To: 0x133}}, Features: 0x4, Size: 0x4, Latency: 0x1},
+		{Name: "MOVZ_I_D64", Doc: "Copies a floating-point register if a general one is zero.", Asm: "movz.d\t{0}, {1}, {2}", Signature: &signatures[52], Links: []mach.Link{{To: 0x134}}, Features: 0x4, Size: 0x4, Latency: 0x1},
+		{Name: "MOVT_I", Doc: "Copies a register if the last floating-point comparison held.", Asm: "movt\t{0}, {1}, $fcc0", Signature: &signatures[53], Links: []mach.Link{{To: 0x13c}}, Features: 0x4, Size: 0x4, Latency: 0x1},
+		{Name: "MOVT_S", Doc: "Copies a register if the last floating-point comparison held.", Asm: "movt.s\t{0}, {1}, $fcc0", Signature: &signatures[54], Links: []mach.Link{{To: 0x13d}}, Features: 0x4, Size: 0x4, Latency: 0x1},
+		{Name: "MOVT_D32", Doc: "Copies a register if the last floating-point comparison held.", Asm: "movt.d\t{0}, {1}, $fcc0", Signature: &signatures[55], Links: []mach.Link{{To: 0x13e}}, Features: 0x4, Size: 0x4, Latency: 0x1},
+		{Name: "MOVT_D64", Doc: "Copies a register if the last floating-point comparison held.", Asm: "movt.d\t{0}, {1}, $fcc0", Signature: &signatures[56], Links: []mach.Link{{To: 0x13f}}, Features: 0x4, Size: 0x4, Latency: 0x1},
+		{Name: "MOVF_I", Doc: "Copies a register if the last floating-point comparison did not hold.", Asm: "movf\t{0}, {1}, $fcc0", Signature: &signatures[53], Links: []mach.Link{{To: 0x138}}, Features: 0x4, Size: 0x4, Latency: 0x1},
+		{Name: "MOVF_S", Doc: "Copies a register if the last floating-point comparison did not hold.", Asm: "movf.s\t{0}, {1}, $fcc0", Signature: &signatures[54], Links: []mach.Link{{To: 0x139}}, Features: 0x4, Size: 0x4, Latency: 0x1},
+		{Name: "MOVF_D32", Doc: "Copies a register if the last floating-point comparison did not hold.", Asm: "movf.d\t{0}, {1}, $fcc0", Signature: &signatures[55], Links: []mach.Link{{To: 0x13a}}, Features: 0x4, Size: 0x4, Latency: 0x1},
+		{Name: "MOVF_D64", Doc: "Copies a register if the last floating-point comparison did not hold.", Asm: "movf.d\t{0}, {1}, $fcc0", Signature: &signatures[56], Links: []mach.Link{{To: 0x13b}}, Features: 0x4, Size: 0x4, Latency: 0x1},
 		{Name: "CMP_UN_S", Doc: "Gives all ones if either operand is NaN, else zero.", Asm: "cmp.un.s\t{0}, {1}, {2}", Signature: &signatures[16], Features: 0x2, Size: 0x4, Latency: 0x2},
 		{Name: "CMP_UN_D", Doc: "Gives all ones if either operand is NaN, else zero.", Asm: "cmp.un.d\t{0}, {1}, {2}", Signature: &signatures[57], Features: 0x2, Size: 0x4, Latency: 0x2},
 		{Name: "CMP_EQ_S", Doc: "Gives all ones if first = second and neither is NaN, else zero.", Asm: "cmp.eq.s\t{0}, {1}, {2}", Signature: &signatures[16], Features: 0x2, Size: 0x4, Latency: 0x2},
@@ -857,8 +869,8 @@ var Machine = mach.Machine{
 		{Name: "WSBH", Doc: "Swaps the two bytes within each half of the word.", Asm: "wsbh\t{0}, {1}", Signature: &signatures[65], Features: 0x1, Size: 0x4, Latency: 0x1},
 		{Name: "EXT", Doc: "Extracts the bit field with the given position and size.", Asm: "ext\t{0}, {1}, {2}, {3}", Signature: &signatures[66], Features: 0x1, Size: 0x4, Latency: 0x1},
 		{Name: "INS", Doc: "Replaces a bit field by the low bits of another register.", Asm: "ins\t{0}, {1}, {2}, {3}", Signature: &signatures[67], Features: 0x1, Size: 0x4, Latency: 0x1},
-		{Name: "MOVN_I_I", Doc: "Copies a register if the last one is not zero.", Asm: "movn\t{0}, {1}, {2}", Signature: &signatures[68], Links: []mach.Link{{To: 0x175}}, Features: 0x4, Size: 0x4, Latency: 0x1},
-		{Name: "MOVZ_I_I", Doc: "Copies a register if the last one is zero.", Asm: "movz\t{0}, {1}, {2}", Signature: &signatures[68], Links: []mach.Link{{To: 0x174}}, Features: 0x4, Size: 0x4, Latency: 0x1},
+		{Name: "MOVN_I_I", Doc: "Copies a register if the last one is not zero.", Asm: "movn\t{0}, {1}, {2}", Signature: &signatures[68], Links: []mach.Link{{To: 0x176}}, Features: 0x4, Size: 0x4, Latency: 0x1},
+		{Name: "MOVZ_I_I", Doc: "Copies a register if the last one is zero.", Asm: "movz\t{0}, {1}, {2}", Signature: &signatures[68], Links: []mach.Link{{To: 0x175}}, Features: 0x4, Size: 0x4, Latency: 0x1},
 		{Name: "MUL", Doc: "Multiplies and keeps the low word; HI and LO are lost.", Asm: "mul\t{0}, {1}, {2}", Signature: &signatures[69], Flags: 0x1000, Features: 0x4, Size: 0x4, Latency: 0x3},
 		{Name: "MFHI", Doc: "Reads HI: the high word of a product, or a remainder.", Asm: "mfhi\t{0}", Signature: &signatures[70], Features: 0x4, Size: 0x4, Latency: 0x1},
 		{Name: "MFLO", Doc: "Reads LO: the low word of a product, or a quotient.", Asm: "mflo\t{0}", Signature: &signatures[71], Features: 0x4, Size: 0x4, Latency: 0x1},
@@ -872,14 +884,14 @@ var Machine = mach.Machine{
 		{Name: "MSUBU", Doc: "Subtracts the product of unsigned words from HI and LO.", Asm: "msubu\t{0}, {1}", Signature: &signatures[75], Features: 0x4, Size: 0x4, Latency: 0x3},
 		{Name: "SDIV", Doc: "Divides signed words: the quotient goes to LO and the remainder to HI.", Asm: "div\t$zero, {0}, {1}", Signature: &signatures[74], Features: 0x4, Size: 0x4, Latency: 0x23},
 		{Name: "UDIV", Doc: "Divides unsigned words: the quotient goes to LO and the remainder to HI.", Asm: "divu\t$zero, {0}, {1}", Signature: &signatures[74], Features: 0x4, Size: 0x4, Latency: 0x23},
-		{Name: "PseudoMULT", Doc: "Stands for a multiply and the reading of both words of its product.", Signature: &signatures[76], Links: []mach.Link{{Kind: 0x1, To: 0x17b}}, Flags: 0x41000, Features: 0x4, Size: 0x4, Latency: 0x4},
-		{Name: "PseudoMULTu", Doc: "Stands for a multiply and the reading of both words of its product.", Signature: &signatures[76], Links: []mach.Link{{Kind: 0x1, To: 0x17c}}, Flags: 0x41000, Features: 0x4, Size: 0x4, Latency: 0x4},
-		{Name: "PseudoMADD", Doc: "Stands for a multiply that accumulates, with the moves to and from HI and LO.", Signature: &signatures[77], Links: []mach.Link{{Kind: 0x1, To: 0x17d}}, Flags: 0x41000, Features: 0x4, Size: 0x4, Latency: 0x4},
-		{Name: "PseudoMADDU", Doc: "Stands for a multiply that accumulates, with the moves to and from HI and LO.", Signature: &signatures[77], Links: []mach.Link{{Kind: 0x1, To: 0x17e}}, Flags: 0x41000, Features: 0x4, Size: 0x4, Latency: 0x4},
-		{Name: "PseudoMSUB", Doc: "Stands for a multiply that accumulates, with the moves to and from HI and LO.", Signature: &signatures[77], Links: []mach.Link{{Kind: 0x1, To: 0x17f}}, Flags: 0x41000, Features: 0x4, Size: 0x4, Latency: 0x4},
-		{Name: "PseudoMSUBU", Doc: "Stands for a multiply that accumulates, with the moves to and from HI and LO.", Signature: &signatures[77], Links: []mach.Link{{Kind: 0x1, To: 0x180}}, Flags: 0x41000, Features: 0x4, Size: 0x4, Latency: 0x4},
-		{Name: "PseudoSDIV", Doc: "Stands for a division, its check for zero and the reading of quotient and remainder.", Signature: &signatures[76], Links: []mach.Link{{Kind: 0x1, To: 0x181}}, Flags: 0x40008, Features: 0x4, Size: 0x4, Latency: 0x24},
-		{Name: "PseudoUDIV", Doc: "Stands for a division, its check for zero and the reading of quotient and remainder.", Signature: &signatures[76], Links: []mach.Link{{Kind: 0x1, To: 0x182}}, Flags: 0x40008, Features: 0x4, Size: 0x4, Latency: 0x24},
+		{Name: "PseudoMULT", Doc: "Stands for a multiply and the reading of both words of its product.", Signature: &signatures[76], Links: []mach.Link{{Kind: 0x1, To: 0x17c}}, Flags: 0x41000, Features: 0x4, Size: 0x4, Latency: 0x4},
+		{Name: "PseudoMULTu", Doc: "Stands for a multiply and the reading of both words of its product.", Signature: &signatures[76], Links: []mach.Link{{Kind: 0x1, To: 0x17d}}, Flags: 0x41000, Features: 0x4, Size: 0x4, Latency: 0x4},
+		{Name: "PseudoMADD", Doc: "Stands for a multiply that accumulates, with the moves to and from HI and LO.", Signature: &signatures[77], Links: []mach.Link{{Kind: 0x1, To: 0x17e}}, Flags: 0x41000, Features: 0x4, Size: 0x4, Latency: 0x4},
+		{Name: "PseudoMADDU", Doc: "Stands for a multiply that accumulates, with the moves to and from HI and LO.", Signature: &signatures[77], Links: []mach.Link{{Kind: 0x1, To: 0x17f}}, Flags: 0x41000, Features: 0x4, Size: 0x4, Latency: 0x4},
+		{Name: "PseudoMSUB", Doc: "Stands for a multiply that accumulates, with the moves to and from HI and LO.", Signature: &signatures[77], Links: []mach.Link{{Kind: 0x1, To: 0x180}}, Flags: 0x41000, Features: 0x4, Size: 0x4, Latency: 0x4},
+		{Name: "PseudoMSUBU", Doc: "Stands for a multiply that accumulates, with the moves to and from HI and LO.", Signature: &signatures[77], Links: []mach.Link{{Kind: 0x1, To: 0x181}}, Flags: 0x41000, Features: 0x4, Size: 0x4, Latency: 0x4},
+		{Name: "PseudoSDIV", Doc: "Stands for a division, its check for zero and the reading of quotient and remainder.", Signature: &signatures[76], Links: []mach.Link{{Kind: 0x1, To: 0x182}}, Flags: 0x40008, Features: 0x4, Size: 0x4, Latency: 0x24},
+		{Name: "PseudoUDIV", Doc: "Stands for a division, its check for zero and the reading of quotient and remainder.", Signature: &signatures[76], Links: []mach.Link{{Kind: 0x1, To: 0x183}}, Flags: 0x40008, Features: 0x4, Size: 0x4, Latency: 0x24},
 		{Name: "MUL_R6", Doc: "Multiplies and keeps the low word.", Asm: "mul\t{0}, {1}, {2}", Signature: &signatures[63], Flags: 0x1000, Features: 0x2, Size: 0x4, Latency: 0x3},
 		{Name: "MUH", Doc: "Gives the high word of a signed product.", Asm: "muh\t{0}, {1}, {2}", Signature: &signatures[63], Flags: 0x1000, Features: 0x2, Size: 0x4, Latency: 0x3},
 		{Name: "MUHU", Doc: "Gives the high word of an unsigned product.", Asm: "muhu\t{0}, {1}, {2}", Signature: &signatures[63], Flags: 0x1000, Features: 0x2, Size: 0x4, Latency: 0x3},
@@ -909,14 +921,24 @@ var Machine = mach.Machine{
 		{Name: "SC_R6", Doc: "Stores a word if nobody wrote it since the ll, and leaves 1 in the register if it did so, else 0.", Asm: "sc\t{0}, {3}({2})", Signature: &signatures[83], Flags: 0x6, Features: 0x2, Size: 0x4, Latency: 0x1, Access: 0x4},
 		{Name: "PREF", Doc: "Asks the cache to fetch an address; it never faults.", Asm: "pref\t{0}, {2}({1})", Signature: &signatures[84], Flags: 0x4, Features: 0x4, Size: 0x4, Latency: 0x1},
 		{Name: "PREF_R6", Doc: "Asks the cache to fetch an address; it never faults.", Asm: "pref\t{0}, {2}({1})", Signature: &signatures[85], Flags: 0x4, Features: 0x2, Size: 0x4, Latency: 0x1},
-		{Name: "SYNC", Doc: "Finishes all earlier loads and stores before any later one starts.", Asm: "sync", Signature: &signatures[11], Flags: 0x7, Size: 0x4, Latency: 0x1},
+		{Name: "SYNC", Doc: "Finishes all earlier loads and stores before any later one starts.", Asm: "sync", Signature: &signatures[7], Flags: 0x7, Size: 0x4, Latency: 0x1},
 		{Name: "TEQ", Doc: "Traps if two registers are equal; code 7 reports a division by zero.", Asm: "teq\t{0}, {1}, {2}", Signature: &signatures[86], Flags: 0x4, Size: 0x4, Latency: 0x1},
-		{Name: "TRAP", Doc: "Stops the program with a breakpoint exception.", Asm: "break", Signature: &signatures[11], Flags: 0x4, Size: 0x4, Latency: 0x1},
-		{Name: "RDHWR", Doc: "Reads a hardware register; number 29 holds the thread pointer.", Asm: "rdhwr\t{0}, ${1}", Signature: &signatures[39], Flags: 0x4, Size: 0x4, Latency: 0x1},
-		{Name: "NOP", Doc: "Does nothing; it fills a delay slot for which no useful instruction was found.", Asm: "nop", Signature: &signatures[11], Size: 0x4, Latency: 0x1},
+		{Name: "TRAP", Doc: "Stops the program with a breakpoint exception.", Asm: "break", Signature: &signatures[7], Flags: 0x4, Size: 0x4, Latency: 0x1},
+		{Name: "RDHWR_CC", Doc: "Reads the cycle counter.", Asm: "rdhwr\t{0}, $2", Signature: &signatures[87], Flags: 0x4, Features: 0x1, Size: 0x4, Latency: 0x1},
+		{Name: "RDHWR", Doc: "Reads the thread pointer; the kernel emulates this on processors that lack it.", Asm: "rdhwr\t{0}, $29", Signature: &signatures[87], Size: 0x4, Latency: 0x1},
+		{Name: "NOP", Doc: "Does nothing; it fills a delay slot for which no useful instruction was found.", Asm: "nop", Signature: &signatures[7], Size: 0x4, Latency: 0x1},
 		{Name: "MOVE", Doc: "Copies a register; short for an or with $zero.", Asm: "move\t{0}, {1}", Signature: &signatures[65], Size: 0x4, Latency: 0x1},
 		{Name: "NEGU", Doc: "Negates; short for a subtraction from $zero.", Asm: "negu\t{0}, {1}", Signature: &signatures[65], Size: 0x4, Latency: 0x1},
 		{Name: "NOT", Doc: "Flips every bit; short for a nor with $zero.", Asm: "not\t{0}, {1}", Signature: &signatures[65], Size: 0x4, Latency: 0x1},
+		{Name: "MOVE_V", Doc: "Copies a vector.", Asm: "move.v\t{0}, {1}", Signature: &signatures[88], Flags: 0x4000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "LD_B", Doc: "Loads a vector of 1-byte lanes from any address.", Asm: "ld.b\t{0}, {2}({1})", Signature: &signatures[89], Flags: 0x1, Features: 0x8, Size: 0x4, Latency: 0x2, Access: 0x10},
+		{Name: "LD_H", Doc: "Loads a vector of 2-byte lanes from any address.", Asm: "ld.h\t{0}, {2}({1})", Signature: &signatures[90], Flags: 0x1, Features: 0x8, Size: 0x4, Latency: 0x2, Access: 0x10},
+		{Name: "LD_W", Doc: "Loads a vector of 4-byte lanes from any address.", Asm: "ld.w\t{0}, {2}({1})", Signature: &signatures[91], Flags: 0x1, Features: 0x8, Size: 0x4, Latency: 0x2, Access: 0x10},
+		{Name: "LD_D", Doc: "Loads a vector of 8-byte lanes from any address.", Asm: "ld.d\t{0}, {2}({1})", Signature: &signatures[92], Flags: 0x1, Features: 0x8, Size: 0x4, Latency: 0x2, Access: 0x10},
+		{Name: "ST_B", Doc: "Stores a vector of 1-byte lanes at any address.", Asm: "st.b\t{0}, {2}({1})", Signature: &signatures[93], Flags: 0x2, Features: 0x8, Size: 0x4, Latency: 0x1, Access: 0x10},
+		{Name: "ST_H", Doc: "Stores a vector of 2-byte lanes at any address.", Asm: "st.h\t{0}, {2}({1})", Signature: &signatures[94], Flags: 0x2, Features: 0x8, Size: 0x4, Latency: 0x1, Access: 0x10},
+		{Name: "ST_W", Doc: "Stores a vector of 4-byte lanes at any address.", Asm: "st.w\t{0}, {2}({1})", Signature: &signatures[95], Flags: 0x2, Features: 0x8, Size: 0x4, Latency: 0x1, Access: 0x10},
+		{Name: "ST_D", Doc: "Stores a vector of 8-byte lanes at any address.", Asm: "st.d\t{0}, {2}({1})", Signature: &signatures[96], Flags: 0x2, Features: 0x8, Size: 0x4, Latency: 0x1, Access: 0x10},
 	},
 	Features: []string{
 		"r2",
@@ -925,7 +947,8 @@ var Machine = mach.Machine{
 		"msa",
 	},
 	Intrinsics: []mach.Intrinsic{
-		{Name: "llvm.mips.lsa", Opcode: 0x195},
+		{Name: "llvm.mips.lsa", Opcode: 0x196},
+		{Name: "llvm.mips.move.v", Opcode: 0x1b2},
 	},
 }
 
@@ -937,15 +960,15 @@ var signatures = [...]mach.Signature{
 	{Operands: []mach.OperandInfo{{Type: 0x1, Class: 0x1}, {Type: 0x3, Bits: 0x15, Shift: 0x2, Signed: true}}},
 	{Operands: []mach.OperandInfo{{Type: 0x3, Bits: 0x1a, Shift: 0x2, Signed: true}}},
 	{Operands: []mach.OperandInfo{{Type: 0x1, Class: 0x1}}},
+	{},
 	{Operands: []mach.OperandInfo{{Type: 0x3, Bits: 0x10, Shift: 0x2, Signed: true}}},
 	{Operands: []mach.OperandInfo{{Type: 0x3, Bits: 0x1b, Shift: 0x2, Signed: true}}},
 	{Operands: []mach.OperandInfo{{}}, ImplicitDefs: []mach.Reg{0x20}},
 	{Operands: []mach.OperandInfo{{Type: 0x1, Class: 0x1}}, ImplicitDefs: []mach.Reg{0x20}},
-	{},
 	{Operands: []mach.OperandInfo{{}}},
 	{Operands: []mach.OperandInfo{{Type: 0x1, Class: 0x1}, {}, {}}, NumDefs: 1},
 	{Operands: []mach.OperandInfo{{Type: 0x1, Class: 0x1}, {Type: 0x1, Class: 0x1}, {}, {}}, NumDefs: 1},
-	{Operands: []mach.OperandInfo{{Type: 0x3, Bits: 0x20, Shift: 0x2, Signed: true}}},
+	{Operands: []mach.OperandInfo{{Type: 0x1, Class: 0x1}, {Type: 0x3, Bits: 0x20, Shift: 0x2, Signed: true}}},
 	{Operands: []mach.OperandInfo{{Type: 0x1, Class: 0x2}, {Type: 0x1, Class: 0x2}, {Type: 0x1, Class: 0x2}}, NumDefs: 1},
 	{Operands: []mach.OperandInfo{{Type: 0x1, Class: 0x3}, {Type: 0x1, Class: 0x3}, {Type: 0x1, Class: 0x3}}, NumDefs: 1},
 	{Operands: []mach.OperandInfo{{Type: 0x1, Class: 0x4}, {Type: 0x1, Class: 0x4}, {Type: 0x1, Class: 0x4}}, NumDefs: 1},
@@ -1017,4 +1040,14 @@ var signatures = [...]mach.Signature{
 	{Operands: []mach.OperandInfo{{Type: 0x2, Bits: 0x5}, {Type: 0x1, Class: 0x1}, {Type: 0x2, Bits: 0x10, Signed: true}}},
 	{Operands: []mach.OperandInfo{{Type: 0x2, Bits: 0x5}, {Type: 0x1, Class: 0x1}, {Type: 0x2, Bits: 0x9, Signed: true}}},
 	{Operands: []mach.OperandInfo{{Type: 0x1, Class: 0x1}, {Type: 0x1, Class: 0x1}, {Type: 0x2, Bits: 0xa}}},
+	{Operands: []mach.OperandInfo{{Type: 0x1, Class: 0x1}}, NumDefs: 1},
+	{Operands: []mach.OperandInfo{{Type: 0x1, Class: 0x5}, {Type: 0x1, Class: 0x5}}, NumDefs: 1},
+	{Operands: []mach.OperandInfo{{Type: 0x1, Class: 0x5}, {Type: 0x1, Class: 0x1}, {Type: 0x2, Bits: 0xa, Signed: true}}, NumDefs: 1},
+	{Operands: []mach.OperandInfo{{Type: 0x1, Class: 0x6}, {Type: 0x1, Class: 0x1}, {Type: 0x2, Bits: 0xa, Shift: 0x1, Signed: true}}, NumDefs: 1},
+	{Operands: []mach.OperandInfo{{Type: 0x1, Class: 0x7}, {Type: 0x1, Class: 0x1}, {Type: 0x2, Bits: 0xa, Shift: 0x2, Signed: true}}, NumDefs: 1},
+	{Operands: []mach.OperandInfo{{Type: 0x1, Class: 0x8}, {Type: 0x1, Class: 0x1}, {Type: 0x2, Bits: 0xa, Shift: 0x3, Signed: true}}, NumDefs: 1},
+	{Operands: []mach.OperandInfo{{Type: 0x1, Class: 0x5}, {Type: 0x1, Class: 0x1}, {Type: 0x2, Bits: 0xa, Signed: true}}},
+	{Operands: []mach.OperandInfo{{Type: 0x1, Class: 0x6}, {Type: 0x1, Class: 0x1}, {Type: 0x2, Bits: 0xa, Shift: 0x1, Signed: true}}},
+	{Operands: []mach.OperandInfo{{Type: 0x1, Class: 0x7}, {Type: 0x1, Class: 0x1}, {Type: 0x2, Bits: 0xa, Shift: 0x2, Signed: true}}},
+	{Operands: []mach.OperandInfo{{Type: 0x1, Class: 0x8}, {Type: 0x1, Class: 0x1}, {Type: 0x2, Bits: 0xa, Shift: 0x3, Signed: true}}},
 }

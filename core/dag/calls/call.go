@@ -116,6 +116,7 @@ func (l *Lowering) assignResults(list *abi.List, values []abi.Value) bool {
 // assignArguments fills l.arguments, l.parts with a value for each of its parts, and l.site.
 func (l *Lowering) assignArguments(d *dag.DAG, call *Call, resultAddress dag.Value) {
 	l.arguments.Reset(call.Signature != nil && call.Signature.Type.Variadic)
+	l.arguments.Fast = call.Signature != nil && call.Signature.CallConv == ir.CallConvFast
 	l.parts = l.parts[:0]
 	if resultAddress != dag.None {
 		l.arguments.Add(l.Target, abi.ResultAddress)

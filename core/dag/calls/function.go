@@ -16,6 +16,8 @@ type Function struct {
 	Unused []bool
 	Result Result
 	VarArg bool
+	// Fast is set for fastcc.
+	Fast bool
 	// HasMustTail is set when a musttail call may overwrite the stack arguments.
 	HasMustTail bool
 }
@@ -46,6 +48,7 @@ func (l *Lowering) Receive(d *dag.DAG, f *Function) ([]dag.Value, dag.Value) {
 	e.resultAddress, e.resultAlign, e.forwarded = mach.NoReg, f.Result.Align, e.forwarded[:0]
 	e.inMemory = !l.assignResults(&e.results, f.Result.Values)
 	e.arguments.Reset(f.VarArg)
+	e.arguments.Fast = f.Fast
 	if e.inMemory {
 		e.arguments.Add(l.Target, abi.ResultAddress)
 	}

@@ -184,6 +184,8 @@ func placeInRegisters(d *dag.DAG, copies []registerCopy, v dag.Value, part *abi.
 // asLocation converts a part to the type of its one register or its stack slot.
 func asLocation(d *dag.DAG, v dag.Value, part *abi.Part) dag.Value {
 	switch {
+	case part.Upper:
+		return d.BinaryImm(dag.Shl, v, int64(part.As.Bits()-part.Value.Type.Bits()))
 	case part.As.Bits() == part.Type.Bits():
 		return d.Node(dag.Bitcast, part.As, v)
 	case part.As.Bits() < part.Type.Bits():
@@ -194,6 +196,13 @@ func asLocation(d *dag.DAG, v dag.Value, part *abi.Part) dag.Value {
 
 // fromLocation returns a part, given what its registers or its stack slot held.
 func fromLocation(d *dag.DAG, held []dag.Value, part *abi.Part) dag.Value {
+	if part.Upper {
+		shift := dag.Srl
+		if part.Has(abi.SignExtend) {
+			shift = dag.Sra
+		}
+		return d.BinaryImm(shift, held[0], int64(part.As.Bits()-part.Value.Type.Bits()))
+	}
 	if len(held) == 1 {
 		return joinBits(d, part.Type, held, part.Value.Flags)
 	}

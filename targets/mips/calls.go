@@ -1,0 +1,91 @@
+package mips
+
+import (
+	"dagbolt/core/abi"
+	"dagbolt/core/dag"
+	"dagbolt/core/dag/calls"
+	"dagbolt/core/ir"
+	"dagbolt/core/mach"
+	"dagbolt/core/mir"
+	"dagbolt/core/vt"
+)
+
+// PrepareCall calls a symbol directly in static code. Every other call goes through $25, from which a
+// position-independent callee computes its global pointer.
+func (s *subtarget) PrepareCall(d *dag.DAG, site *calls.Site) {
+	site.Op, site.Preserved = nodeJmpLink, s.preservedMask()
+	if site.Tail {
+		site.Op = nodeTailCall
+	}
+	address := site.Callee
+	if op := d.Op(address); op == dag.GlobalAddress || op == dag.ExternalSymbol {
+		switch symbol := d.Operand(address); {
+		case !s.pic && !s.isLongCall(d.Fn, symbol):
+			site.Callee = d.AsTarget(address, 0)
+			return
+		case s.pic && !isLocal(d.Fn, symbol) && symbol.Imm == 0:
+			// The entry may lead to a stub that binds the symbol on first use, and that needs $gp.
+			address = loadFromGOT(d, address, RelocCall16)
+			site.Pass(GP, readGlobalBase(d))
+		}
+	}
+	site.Pass(T9, address)
+	site.Callee = d.Register(T9, vt.Pointer)
+}
+
+// isLongCall reports whether a callee may lie outside the 256 MB region that jal reaches.
+func (s *subtarget) isLongCall(f *mir.Func, callee mir.Operand) bool {
+	if g := globalOf(f, callee); g != nil {
+		if _, near := g.Attrs.Lookup("short-call"); near {
+			return false
+		}
+		if _, far := g.Attrs.Lookup("long-call"); far {
+			return true
+		}
+	}
+	return s.has(longCalls)
+}
+
+// AllowsTailCall accepts every call: $gp belongs to the caller in O32, so even position-independent code may jump.
+func (*subtarget) AllowsTailCall(*dag.DAG, *calls.Site) bool { return true }
+
+// ReturnOp returns the kind of the return node.
+func (*subtarget) ReturnOp() dag.Op { return nodeRet }
+
+// ReceiveUnnamed stores the argument registers that no named argument took in their home area, next to the unnamed
+// arguments that came on the stack.
+func (*subtarget) ReceiveUnnamed(d *dag.DAG, chain dag.Value, named *abi.List) dag.Value {
+	f := d.Fn
+	infoOf(f).unnamedArguments = f.Frame.NewFixed(wordSize, int64(firstUnnamedOffset(named)))
+	chains := []dag.Value{chain}
+	for i := named.NextRegister; i < len(argumentRegisters); i++ {
+		word := d.CopyFrom(dag.Entry, calls.LiveIn(d, f.First, argumentRegisters[i], vt.I32), vt.I32)
+		home := f.Frame.NewFixed(wordSize, int64(i*wordSize))
+		chains = append(chains, d.Store(chain, word, d.Frame(home), f.FrameMem(home, mir.MemStore)))
+	}
+	return d.JoinChains(chains...)
+}
+
+// ExceptionRegisters returns where a landing pad finds the exception and its selector.
+func (*subtarget) ExceptionRegisters() (exception, selector mach.Reg) { return A0, A1 }
+
+// globalOf returns the global that an operand names, or nil.
+func globalOf(f *mir.Func, symbol mir.Operand) *ir.Global {
+	if symbol.Kind != mir.KindGlobal {
+		return nil
+	}
+	return f.Symbols[symbol.Index].Global
+}
+
+// isLocal reports whether no other object file can name a symbol, so that it has no entry of its own in the GOT.
+func isLocal(f *mir.Func, symbol mir.Operand) bool {
+	if g := globalOf(f, symbol); g != nil {
+		return g.Linkage.IsLocal()
+	}
+	return symbol.Kind != mir.KindExternal
+}
+
+func isFunction(f *mir.Func, symbol mir.Operand) bool {
+	g := globalOf(f, symbol)
+	return g == nil || g.Kind == ir.Function
+}

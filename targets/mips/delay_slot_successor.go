@@ -1,0 +1,108 @@
+package mips
+
+import (
+	"dagbolt/core/mach"
+	"dagbolt/core/mir"
+	"dagbolt/core/trace"
+)
+
+var (
+	ruleSlotFromTarget = trace.Optional("delay-slot-from-target",
+		"The first instruction at the branch's target runs in the delay slot, and the branch leads to the one after it.")
+	ruleSlotFromFallThrough = trace.Optional("delay-slot-from-fall-through",
+		"An instruction from after the branch moves into its delay slot, since it does no harm when the branch is taken.")
+)
+
+// fillFromSuccessors fills the open slots from where control goes next, trying the likelier way first.
+func (sf *slotFiller) fillFromSuccessors() {
+	for _, branch := range sf.open {
+		b, taken := branch.Block, branch.Destination()
+		if !branch.Is(mach.Conditional) {
+			sf.takeLater(branch, taken, nil)
+			continue
+		}
+		next := b.FallThrough()
+		if next == nil || next == taken || mir.SkipDebug(branch.Next) != nil {
+			continue
+		}
+		likely, unlikely := taken, next
+		if b.Chance(next) > b.Chance(taken) {
+			likely, unlikely = next, taken
+		}
+		if !sf.takeLater(branch, likely, unlikely) {
+			sf.takeLater(branch, unlikely, likely)
+		}
+	}
+}
+
+// takeLater fills a slot from one successor. The instruction also runs on the way to the other, if there is one.
+func (sf *slotFiller) takeLater(branch *mir.Instr, from, other *mir.Block) bool {
+	isTarget, isShared := from == branch.Destination(), len(from.Preds) > 1 || from.IsPinned() || from == sf.f.First
+	if isShared && (!isTarget || from.IsPinned()) {
+		return false
+	}
+	in := sf.findLeading(from, other)
+	rule := ruleSlotFromFallThrough
+	if isTarget {
+		rule = ruleSlotFromTarget
+	}
+	if in == nil || !sf.f.Ctx.FireAt(rule, in.Origin) {
+		return false
+	}
+	_, writes := sf.f.Effects(in)
+	if !isShared {
+		from.LiveIn.Add(&writes)
+		putInSlot(branch, in)
+		return true
+	}
+	rest := sf.splitAfter(from, in)
+	rest.LiveIn.Add(&from.LiveIn)
+	rest.LiveIn.Add(&writes)
+	branch.SetDestination(rest)
+	branch.Block.ReplaceSucc(from, rest)
+	putInSlot(branch, sf.f.Clone(in))
+	return true
+}
+
+// findLeading returns an instruction that could be the first of a block, and that is harmless on the way to another.
+func (sf *slotFiller) findLeading(b, other *mir.Block) *mir.Instr {
+	var crossed footprint
+	sf.passed = sf.passed[:0]
+	for in := b.First; in != nil && !endsSearch(in) && in.Op != mach.CFI_INSTRUCTION && len(sf.passed) < searchWindow; in = in.Next {
+		if in.IsDebug() {
+			continue
+		}
+		own := sf.footprintOf(in)
+		if sf.fitsSlot(in) && !own.conflicts(&crossed) && sf.keepsMemoryOrder(in) && (other == nil || sf.isHarmless(in, &own, other)) {
+			return in
+		}
+		crossed.add(&own)
+		sf.passed = append(sf.passed, in)
+	}
+	return nil
+}
+
+// isHarmless reports whether an instruction may run though control goes to a block that did not ask for it.
+func (sf *slotFiller) isHarmless(in *mir.Instr, own *footprint, other *mir.Block) bool {
+	if in.HasEffects() || in.Is(mach.MayTrap) || own.writes.Overlaps(&other.LiveIn) || own.writes.Overlaps(&sf.reserved) {
+		return false
+	}
+	if !in.Is(mach.MayLoad) {
+		return true
+	}
+	base := in.Reg(1)
+	return sf.f.Mem(in.Mem).IsSimple() && (base == SP || in.Operands[2].Reloc == RelocGot || in.Operands[2].Reloc == RelocCall16)
+}
+
+// splitAfter makes an instruction the only one of its block, and returns the block that holds the rest.
+func (sf *slotFiller) splitAfter(b *mir.Block, first *mir.Instr) *mir.Block {
+	if mir.SkipDebug(b.First) != first {
+		b.At(b.First, first.Origin).Insert(first)
+	}
+	if mir.SkipDebug(first.Next) == nil && len(b.Succs) == 1 && b.FallThrough() != nil {
+		return b.Next
+	}
+	rest := b.SplitBefore(first.Next)
+	b.AddSucc(rest, mir.Always)
+	return rest
+}

@@ -1,0 +1,200 @@
+package mips
+
+import (
+	"dagbolt/core/mach"
+	"dagbolt/core/mir"
+	"dagbolt/core/trace"
+)
+
+var expandBeforeAllocation = &mir.Pass{
+	Name:   "mips-expand-hilo",
+	Doc:    "Spells out each use of HI and LO, adds the check for division by zero, and narrows register classes.",
+	Needed: "The pseudo-instructions that stand for multiplies and divisions are not real instructions.",
+	Run:    runExpandBeforeAllocation,
+}
+
+var expandAfterAllocation = &mir.Pass{
+	Name:   "mips-pseudo",
+	Doc:    "Replaces the pseudo-instructions that move the words of a double, now that the registers are known.",
+	Needed: "The assembler does not know these pseudo-instructions.",
+	Run: func(f *mir.Func) {
+		s := subtargetFor(f)
+		for b := range f.Blocks() {
+			for in := range b.Instrs() {
+				s.expandWordMoves(in)
+			}
+		}
+	},
+}
+
+var (
+	ruleKeepAccumulator = trace.Optional("keep-accumulator", "A sum that is still in HI and LO is not moved out and back in.")
+	ruleNoZeroCheck     = trace.Optional("constant-divisor", "A divisor that is a constant other than zero needs no check.")
+)
+
+// divideByZeroCode is the trap code by which Linux recognizes a division by zero.
+const divideByZeroCode = 7
+
+// longBranchRisk is a number of instructions well below what could outgrow a branch's reach of 32768.
+const longBranchRisk = 6000
+
+// expander walks SSA code. It remembers the instructions that read HI and LO for as long as those keep their values.
+type expander struct {
+	*subtarget
+	f              *mir.Func
+	useDefs        *mir.UseDefs
+	readLo, readHi *mir.Instr
+}
+
+func runExpandBeforeAllocation(f *mir.Func) {
+	e := expander{subtarget: subtargetFor(f), f: f, useDefs: f.UseDefs()}
+	count := 0
+	for b := range f.Blocks() {
+		e.readLo, e.readHi = nil, nil
+		for in := range b.Instrs() {
+			count++
+			e.expand(in)
+		}
+	}
+	infoOf(f).reservesAT = e.pic && count > longBranchRisk
+	if e.has(noOddSingles | fpxx) {
+		avoidOddSingles(f)
+	}
+}
+
+func (e *expander) expand(in *mir.Instr) {
+	switch {
+	case in.Desc.Link(LinkAccumulator) != mach.NoOpcode:
+		e.expandAccumulator(in)
+	case in.Op == MUL || in.Is(mach.Call) || in.IsInlineAsm() || in.Op == mach.COPY && in.Operands[0].IsPhysical():
+		e.readLo, e.readHi = nil, nil
+	case in.Op == DIV || in.Op == DIVU || in.Op == MOD || in.Op == MODU:
+		e.checkDivisor(mir.After(in), in.Operands[2])
+	case in.Op == RDHWR:
+		// Kernels emulate this quickly only when the result goes to $3.
+		mir.After(in).Copy(in.Reg(0), V1)
+		in.Operands[0].SetReg(V1)
+	case e.has(fpxx) && !e.hasR2() && (in.Op == BuildPairF64 || in.Op == ExtractElementF64):
+		e.moveWordsThroughStack(in)
+	}
+}
+
+func (e *expander) expandAccumulator(in *mir.Instr) {
+	const lo, hi, x, y, sumLo, sumHi = 0, 1, 2, 3, 4, 5
+	at, operands := mir.Before(in), in.Operands
+	if len(operands) > sumHi && !e.keepAccumulator(in, in.Reg(sumLo), in.Reg(sumHi)) {
+		at.Emit(MTLO, operands[sumLo].AsUse())
+		at.Emit(MTHI, operands[sumHi].AsUse())
+	}
+	at.Emit(in.Desc.Link(LinkAccumulator), operands[x].AsUse(), operands[y].AsUse())
+	if in.Is(mach.MayTrap) {
+		e.checkDivisor(at, operands[y])
+	}
+	read := func(op mach.Opcode, result mach.Reg) *mir.Instr {
+		if len(e.useDefs.Uses(result)) == 0 {
+			at.Emit(mach.IMPLICIT_DEF, mir.Reg(result))
+			return nil
+		}
+		return at.Emit(op, mir.Reg(result))
+	}
+	e.readLo, e.readHi = read(MFLO, in.Reg(lo)), read(MFHI, in.Reg(hi))
+	in.Remove()
+}
+
+// keepAccumulator reports whether HI and LO already hold a sum, and drops the reads that only served to put it back.
+func (e *expander) keepAccumulator(in *mir.Instr, lo, hi mach.Reg) bool {
+	if e.readLo == nil || e.readHi == nil || e.readLo.Reg(0) != lo || e.readHi.Reg(0) != hi {
+		return false
+	}
+	if !e.f.Ctx.FireAt(ruleKeepAccumulator, in.Origin) {
+		return false
+	}
+	for _, read := range [...]*mir.Instr{e.readLo, e.readHi} {
+		if len(e.useDefs.Uses(read.Reg(0))) == 1 {
+			e.f.Morph(read, mach.IMPLICIT_DEF, read.Operands[0])
+		}
+	}
+	return true
+}
+
+// checkDivisor traps on a zero divisor, as llc's code does; the division itself never traps.
+func (e *expander) checkDivisor(at mir.Cursor, divisor mir.Operand) {
+	if def := e.useDefs.Def(divisor.Reg()); def != nil && isNonzeroConstant(def) && e.f.Ctx.FireAt(ruleNoZeroCheck, at.Origin) {
+		return
+	}
+	at.Emit(TEQ, divisor.AsUse(), mir.Reg(ZERO), mir.Imm(divideByZeroCode))
+}
+
+func isNonzeroConstant(def *mir.Instr) bool {
+	if def.Op != ORi && def.Op != LUi && (def.Op != ADDiu || !def.Operands[1].Same(mir.Reg(ZERO))) {
+		return false
+	}
+	constant := def.Operands[len(def.Desc.Operands)-1]
+	return constant.IsImm() && constant.Imm != 0
+}
+
+// moveWordsThroughStack serves fpxx code without mthc1 and mfhc1: it cannot know which register holds the high word.
+func (e *expander) moveWordsThroughStack(in *mir.Instr) {
+	at, slot := mir.Before(in), e.f.Frame.NewObject(2*wordSize, 2*wordSize)
+	access := func(op mach.Opcode, value mir.Operand, word int64) {
+		offset := word * wordSize
+		if e.bigEndian && Machine.Desc(op).Access == wordSize {
+			offset ^= wordSize
+		}
+		direction := mir.MemLoad
+		if Machine.Desc(op).Is(mach.MayStore) {
+			direction = mir.MemStore
+		}
+		at.Emit(op, value.AsUse(), mir.FrameRef(slot), mir.Imm(offset)).Mem = e.f.FrameMem(slot, direction)
+	}
+	if in.Op == BuildPairF64 {
+		access(SW, in.Operands[1], 0)
+		access(SW, in.Operands[2], 1)
+		access(LDC1, in.Operands[0], 0)
+	} else {
+		access(SDC1, in.Operands[1], 0)
+		access(LW, in.Operands[0], in.Operands[2].Imm)
+	}
+	in.Remove()
+}
+
+// avoidOddSingles keeps out of the odd registers all floats, and whatever else is read or written as a single word.
+func avoidOddSingles(f *mir.Func) {
+	for i := range f.VRegs {
+		if f.VRegs[i].Class == FGR32 {
+			f.VRegs[i].Class = FGR32Evens
+		}
+	}
+	for b := range f.Blocks() {
+		for in := range b.Instrs() {
+			movesWords := in.Op == BuildPairF64_64 || in.Op == ExtractElementF64_64 || in.Op == mach.INSERT_SUBREG
+			for i := range in.Operands {
+				if o := &in.Operands[i]; o.IsVirtual() && (movesWords || o.Sub == SubSubLo) && !f.Constrain(o.Reg(), FGR64Evens) {
+					f.Constrain(o.Reg(), MSA128WEvens)
+				}
+			}
+		}
+	}
+}
+
+func (s *subtarget) expandWordMoves(in *mir.Instr) {
+	switch f := in.Block.Func; in.Op {
+	case BuildPairF64, BuildPairF64_64:
+		at, double, low, high := mir.Before(in), in.Reg(0), in.Operands[1].AsUse(), in.Operands[2].AsUse()
+		at.Emit(MTC1, mir.Reg(Machine.Sub(double, SubSubLo)), low, mir.ImplicitDef(double))
+		if s.hasR2() {
+			f.Morph(in, s.forDouble(MTHC1_D32, MTHC1_D64), mir.Reg(double), mir.Reg(double), high)
+		} else {
+			f.Morph(in, MTC1, mir.Reg(Machine.Sub(double, SubSubHi)), high)
+		}
+	case ExtractElementF64, ExtractElementF64_64:
+		switch word, double := mir.Reg(in.Reg(0)), in.Reg(1); {
+		case in.Operands[2].Imm == 0:
+			f.Morph(in, MFC1, word, mir.Reg(Machine.Sub(double, SubSubLo)))
+		case s.hasR2():
+			f.Morph(in, s.forDouble(MFHC1_D32, MFHC1_D64), word, mir.Reg(double))
+		default:
+			f.Morph(in, MFC1, word, mir.Reg(Machine.Sub(double, SubSubHi)))
+		}
+	}
+}

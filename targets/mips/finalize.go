@@ -1,0 +1,69 @@
+package mips
+
+import (
+	"dagbolt/core/mach"
+	"dagbolt/core/mir"
+	"dagbolt/core/trace"
+)
+
+var finalizeSelection = &mir.Pass{
+	Name:   "mips-finalize-isel",
+	Doc:    "Defines the global pointer and the return address where they are used, and reads zeros from $zero.",
+	Needed: "Position-independent code cannot reach any global without its global pointer.",
+	Run: func(f *mir.Func) {
+		defineEntryValues(f)
+		if f.Ctx.Optimize {
+			readZeroRegister(f)
+		}
+	},
+}
+
+var ruleZeroRegister = trace.Optional("zero-register", "An operand that is the constant zero is read from $zero.")
+
+// defineEntryValues defines the registers that lowering promised. The global pointer is the function's own address, which
+// the caller left in $25, plus a distance that loadGlobalDistance puts in $2.
+func defineEntryValues(f *mir.Func) {
+	info := infoOf(f)
+	if info.returnAddress != mach.NoReg {
+		f.First.AtStart(trace.Arguments).Copy(info.returnAddress, RA)
+	}
+	if info.globalBase == mach.NoReg {
+		return
+	}
+	at := f.First.AtStart(trace.GlobalBase)
+	if subtargetFor(f).pic {
+		at.Emit(ADDu, mir.Reg(info.globalBase), mir.Reg(V0), mir.Reg(T9))
+		return
+	}
+	symbol := mir.External(f.Symbol("__gnu_local_gp", nil))
+	upper := at.Value(LUi, symbol.WithReloc(RelocHi))
+	at.Emit(ADDiu, mir.Reg(info.globalBase), mir.Reg(upper), symbol.WithReloc(RelocLo))
+}
+
+func loadsZero(in *mir.Instr) bool {
+	return in != nil && in.Op == ADDiu && in.Operands[1].Same(mir.Reg(ZERO)) && in.Operands[2] == mir.Imm(0)
+}
+
+func readZeroRegister(f *mir.Func) {
+	var useDefs *mir.UseDefs
+	for b := range f.Blocks() {
+		for in := range b.Instrs() {
+			if !loadsZero(in) {
+				continue
+			}
+			if useDefs == nil {
+				useDefs = f.UseDefs()
+			}
+			replaceByZero(f, in, useDefs.Uses(in.Reg(0)))
+		}
+	}
+}
+
+// replaceByZero rewrites the uses that may be a physical register.
+func replaceByZero(f *mir.Func, zero *mir.Instr, uses []mir.Use) {
+	for _, use := range uses {
+		if use.Instr.OperandClass(use.Index) == GPR32 && use.Instr.TiedDef(use.Index) < 0 && f.Ctx.FireAt(ruleZeroRegister, zero.Origin) {
+			*use.Operand() = mir.Reg(ZERO)
+		}
+	}
+}

@@ -1,0 +1,165 @@
+package mips
+
+import (
+	"math"
+
+	"dagbolt/core/frame"
+	"dagbolt/core/mach"
+	"dagbolt/core/mir"
+)
+
+// The prologue lowers $sp once, by the size of the whole frame. Where there is a frame pointer, it keeps that value while
+// $sp is rounded down or moved by allocas.
+
+func isRealigned(f *mir.Func) bool { return f.Frame.MaxAlign > stackAlign }
+
+func hasFramePointer(f *mir.Func) bool {
+	return f.Frame.KeepFramePointer || f.Frame.HasDynamic || isRealigned(f)
+}
+
+func hasBasePointer(f *mir.Func) bool { return f.Frame.HasDynamic && isRealigned(f) }
+
+// PlanFrame saves the preserved registers that the function writes: doubles first, then general registers from $ra down.
+func (s *subtarget) PlanFrame(f *mir.Func, written *mach.UnitSet) frame.Plan {
+	mask := &Machine.Masks[s.preservedMask()]
+	saveIfWritten := func(r mach.Reg) {
+		if written.Overlaps(Machine.Units(r)) || r == FP && hasFramePointer(f) || r == basePointer && hasBasePointer(f) {
+			frame.Save(f, r, Machine.ClassOf(r))
+		}
+	}
+	for _, r := range mask.Regs {
+		if r == FP {
+			saveIfWritten(RA)
+		}
+		saveIfWritten(r)
+	}
+	plan := frame.Plan{StackAlign: stackAlign, Preserved: mask.Preserved, Reach: math.MaxInt16, Scratch: GPR32}
+	plan.Preserved.Add(Machine.Units(RA))
+	if s.has(msa) || s.hasR6() || len(f.InlineAsms) > 0 {
+		plan.Reach = 1<<(shortOffsetBits-1) - 1
+	}
+	return plan
+}
+
+// Prologue builds the frame and saves the registers.
+func (s *subtarget) Prologue(at mir.Cursor) {
+	f := at.Func
+	if f.Frame.Size == 0 {
+		return
+	}
+	if f.Frame.Size > math.MaxInt32 {
+		f.Ctx.Fail(at.Origin, "the stack frame of %d bytes does not fit the address space", f.Frame.Size)
+	}
+	adjustStack(at, -f.Frame.Size)
+	at.CFI(mir.CFIDefCFAOffset, mach.NoReg, f.Frame.Size)
+	for _, saved := range f.Frame.Saved {
+		s.Spill(at, saved.Reg, Machine.ClassOf(saved.Reg), saved.Slot).Mem = f.FrameMem(saved.Slot, mir.MemStore)
+	}
+	for _, saved := range f.Frame.Saved {
+		s.describeSave(at, saved.Reg, f.Frame.Objects[saved.Slot].Offset)
+	}
+	if !hasFramePointer(f) {
+		return
+	}
+	s.CopyReg(at, FP, SP)
+	at.CFI(mir.CFIDefCFARegister, FP, 0)
+	if isRealigned(f) {
+		at.Emit(AND, mir.Reg(SP), mir.Reg(SP), mir.Reg(loadConstant(at, -f.Frame.MaxAlign)))
+	}
+	if hasBasePointer(f) {
+		s.CopyReg(at, basePointer, SP)
+	}
+}
+
+// describeSave tells the unwinder where a register lies. It knows a double as two numbered words.
+func (s *subtarget) describeSave(at mir.Cursor, r mach.Reg, offset int64) {
+	if isIn(GPR32, r) {
+		at.CFI(mir.CFIOffset, r, offset)
+		return
+	}
+	first := Machine.Sub(r, SubSubLo)
+	second := first + 1
+	if s.bigEndian {
+		first, second = second, first
+	}
+	at.CFI(mir.CFIOffset, first, offset)
+	at.CFI(mir.CFIOffset, second, offset+wordSize)
+}
+
+// Epilogue restores the registers and releases the frame.
+func (s *subtarget) Epilogue(at mir.Cursor) {
+	f := at.Func
+	if f.Frame.HasDynamic || isRealigned(f) {
+		s.CopyReg(at, SP, FP)
+	}
+	for i := len(f.Frame.Saved) - 1; i >= 0; i-- {
+		saved := f.Frame.Saved[i]
+		s.Reload(at, saved.Reg, Machine.ClassOf(saved.Reg), saved.Slot).Mem = f.FrameMem(saved.Slot, mir.MemLoad)
+	}
+	adjustStack(at, f.Frame.Size)
+}
+
+func adjustStack(at mir.Cursor, bytes int64) {
+	switch sp := mir.Reg(SP); {
+	case bytes == 0:
+	case simm16(bytes):
+		at.Emit(ADDiu, sp, sp, mir.Imm(bytes))
+	default:
+		at.Emit(ADDu, sp, sp, mir.Reg(loadConstant(at, bytes)))
+	}
+}
+
+// CallFrame makes room for a call's arguments below the dynamic objects. Other frames always have that room.
+func (*subtarget) CallFrame(in *mir.Instr) {
+	if !in.Block.Func.Frame.HasDynamic {
+		return
+	}
+	bytes := (in.Operands[0].Imm + stackAlign - 1) &^ (stackAlign - 1)
+	if in.Op == mach.ADJCALLSTACKDOWN {
+		bytes = -bytes
+	}
+	adjustStack(mir.Before(in), bytes)
+}
+
+// frameBase returns the register from which an instruction addresses a stack object.
+func frameBase(in *mir.Instr, object *mir.Object) mach.Reg {
+	switch f := in.Block.Func; {
+	case in.Has(mir.FrameSetup|mir.FrameDestroy) || !hasFramePointer(f):
+		return SP
+	case !isRealigned(f) || object.Kind == mir.ObjectFixed:
+		return FP
+	case hasBasePointer(f):
+		return basePointer
+	}
+	return SP
+}
+
+// Resolve turns a frame index, and the offset that always follows it, into a register and an offset.
+func (s *subtarget) Resolve(in *mir.Instr, operand int) {
+	f, index := in.Block.Func, in.Operands[operand].FrameIndex()
+	base := frameBase(in, &f.Frame.Objects[index])
+	offset := f.Frame.FromSP(index) + in.Operands[operand+1].Imm
+	at := mir.Before(in)
+	at.Marks = in.Marks & (mir.FrameSetup | mir.FrameDestroy)
+	if !s.offsetFits(in, operand+1, offset) && !simm16(offset) {
+		upper := at.Value(LUi, mir.Imm(highHalf(offset-signedLow(offset))))
+		base, offset = at.Value(ADDu, mir.Reg(upper), mir.Reg(base)), signedLow(offset)
+	}
+	if !s.offsetFits(in, operand+1, offset) {
+		base, offset = at.Value(ADDiu, mir.Reg(base), mir.Imm(offset)), 0
+	}
+	in.Operands[operand], in.Operands[operand+1] = mir.Reg(base), mir.Imm(offset)
+}
+
+func (s *subtarget) offsetFits(in *mir.Instr, operand int, offset int64) bool {
+	if !in.IsInlineAsm() {
+		return in.Desc.Operands[operand].Fits(offset)
+	}
+	field := mach.OperandInfo{Signed: true}
+	for _, arg := range in.Block.Func.InlineAsms[in.Operands[0].Imm].Args {
+		if arg.First == operand-1 {
+			field.Bits = uint8(s.memoryOffsetBits(arg.Constraint))
+		}
+	}
+	return field.Bits > 0 && field.Fits(offset)
+}

@@ -1,0 +1,78 @@
+package mips
+
+import (
+	"dagbolt/core/dag"
+	"dagbolt/core/vt"
+)
+
+const (
+	wordSize   = 4
+	stackAlign = 8
+)
+
+func (s *subtarget) describeLegality() {
+	l := &s.legality
+	l.BigEndian, l.StackPointer, l.StackAlign = s.bigEndian, SP, stackAlign
+	l.AddTypes(GPR32, vt.I32)
+	s.describeIntegers(l)
+	s.describeMemoryAndControl(l)
+	if !s.has(softFloat) {
+		s.describeFloats(l)
+	}
+}
+
+func (s *subtarget) describeIntegers(l *dag.Legality) {
+	l.Set(dag.Legal, vt.I32, dag.Add, dag.Sub, dag.Mul, dag.MulHS, dag.MulHU, dag.SDiv, dag.UDiv, dag.SRem, dag.URem,
+		dag.And, dag.Or, dag.Xor, dag.Shl, dag.Srl, dag.Sra, dag.Ctlz, dag.CtlzZeroUndef, dag.SetCC, dag.Select)
+	if s.hasR2() {
+		l.Set(dag.Legal, vt.I32, dag.Rotr, dag.BSwap)
+		l.Set(dag.Legal, vt.I8, dag.SignExtendInReg)
+		l.Set(dag.Legal, vt.I16, dag.SignExtendInReg)
+		l.Set(dag.Custom, vt.I64, dag.ReadCycleCounter)
+	}
+	if s.hasR6() {
+		l.Set(dag.Legal, vt.I32, dag.BitReverse)
+	} else {
+		l.Set(dag.Legal, vt.I32, dag.SMulLoHi, dag.UMulLoHi, dag.SDivRem, dag.UDivRem)
+	}
+}
+
+func (s *subtarget) describeMemoryAndControl(l *dag.Legality) {
+	l.SetExtLoad(dag.Legal, vt.I32, vt.I8, vt.I16)
+	l.SetTruncStore(dag.Legal, vt.I32, vt.I8, vt.I16)
+	if s.hasR6() {
+		l.SetMisaligned(dag.Legal, vt.I16, vt.I32, vt.F32, vt.F64)
+	} else {
+		l.SetMisaligned(dag.Custom, vt.I32)
+	}
+	l.Set(dag.Legal, vt.I32, dag.ThreadPointer, dag.LoadLinked, dag.StoreConditional)
+	l.Set(dag.Custom, vt.I32, dag.GlobalAddress, dag.GlobalTLSAddress, dag.ExternalSymbol, dag.JumpTable, dag.ConstantPool,
+		dag.BlockAddress, dag.FrameAddr, dag.ReturnAddr)
+	l.Set(dag.Legal, vt.Other, dag.Br, dag.BrCond, dag.BrInd, dag.Trap, dag.DebugTrap, dag.AtomicFence, dag.Prefetch)
+	l.Set(dag.Custom, vt.Other, dag.VAStart)
+	if s.pic {
+		l.Set(dag.Custom, vt.Other, dag.BrJT)
+	}
+	for _, narrow := range []vt.Type{vt.I1, vt.I8, vt.I16} {
+		l.Set(dag.Custom, narrow, dag.VAArg)
+	}
+}
+
+func (s *subtarget) describeFloats(l *dag.Legality) {
+	l.AddTypes(FGR32, vt.F32)
+	l.AddTypes(s.doubleClass(), vt.F64)
+	for _, t := range []vt.Type{vt.F32, vt.F64} {
+		l.Set(dag.Legal, t, dag.FAdd, dag.FSub, dag.FMul, dag.FDiv, dag.FSqrt, dag.FNeg, dag.SetCC, dag.Select)
+		l.Set(dag.Custom, t, dag.ConstantFP, dag.FAbs, dag.FCopySign)
+		if s.hasR6() {
+			l.Set(dag.Legal, t, dag.FMA)
+		}
+	}
+	l.Set(dag.Legal, vt.F64, dag.FPExtend)
+	l.Set(dag.Legal, vt.F32, dag.FPRound)
+	l.Set(dag.Legal, vt.I32, dag.FPToSInt, dag.SIntToFP)
+	l.Set(dag.Custom, vt.I64, dag.Bitcast)
+	l.Set(dag.Custom, vt.F64, dag.BuildPair)
+	l.Set(dag.Custom, vt.I32, dag.ExtractElement, dag.GetRounding)
+	l.Set(dag.Custom, vt.Other, dag.SetRounding)
+}

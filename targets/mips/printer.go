@@ -1,0 +1,161 @@
+package mips
+
+import (
+	"dagbolt/core/asm"
+	"dagbolt/core/mach"
+	"dagbolt/core/mir"
+	"dagbolt/core/view"
+)
+
+func (s *subtarget) dialect() *asm.Target {
+	dialect := &asm.Target{
+		Comment: "#", PrivatePrefix: "$", Half: ".2byte", Word: ".4byte", Quad: ".8byte", String: ".asciz",
+		JumpTableEntry: ".4byte", PIC: s.pic, IndirectExceptions: true, FunctionLogAlign: 2,
+		InlineStart: []string{"#APP", ".set\tpush", ".set\tat", ".set\tmacro", ".set\treorder"},
+		InlineEnd:   []string{".set\tpop", "#NO_APP"},
+		FileStart:   s.printFileStart, FunctionStart: printFunctionStart, BodyStart: printBodyStart, BodyEnd: printBodyEnd,
+		Template: shortSpelling, InlineOperand: s.printInlineOperand, SmallSection: s.smallSection,
+	}
+	if s.pic {
+		dialect.JumpTableEntry, dialect.BeforeInstruction = ".gpword", printCallHint
+	}
+	return dialect
+}
+
+func (s *subtarget) printFileStart(w *asm.Writer) {
+	if !s.has(noABICalls) {
+		w.Directive(".abicalls")
+		if !s.pic {
+			w.Directive(".option\tpic0")
+		}
+	}
+	w.Directive(`.section	.mdebug.abi32,"",@progbits`)
+	if s.has(nan2008) {
+		w.Directive(".nan\t2008")
+	} else {
+		w.Directive(".nan\tlegacy")
+	}
+	switch {
+	case s.has(softFloat):
+		w.Directive(".module\tsoftfloat")
+	case s.has(fp64):
+		w.Directive(".module\tfp=64")
+	case s.has(fpxx):
+		w.Directive(".module\tfp=xx")
+	}
+	if s.has(noOddSingles | fpxx) {
+		w.Directive(".module\tnooddspreg")
+	}
+	w.Directive(".text")
+}
+
+func printNamed(p *asm.Printer, directive string) {
+	p.Text(directive)
+	p.FunctionName()
+	p.End(view.LineDirective)
+}
+
+func printFunctionStart(p *asm.Printer) {
+	p.Directive(".set\tnomicromips")
+	p.Directive(".set\tnomips16")
+	printNamed(p, "\t.ent\t")
+}
+
+func printBodyStart(p *asm.Printer) {
+	if f := p.Func; !f.Naked {
+		p.Text("\t.frame\t")
+		if hasFramePointer(f) {
+			p.Text("$fp,")
+		} else {
+			p.Text("$sp,")
+		}
+		p.Int(f.Frame.Size)
+		p.Text(",$ra")
+		p.End(view.LineDirective)
+		printSavedMask(p, "\t.mask \t", true)
+		printSavedMask(p, "\t.fmask\t", false)
+	}
+	p.Directive(".set\tnoreorder")
+	p.Directive(".set\tnomacro")
+	p.Directive(".set\tnoat")
+}
+
+// printSavedMask tells debuggers which general or floating-point registers are saved, and where the highest lies.
+func printSavedMask(p *asm.Printer, directive string, general bool) {
+	var mask uint64
+	var offset int64
+	for _, saved := range p.Func.Frame.Saved {
+		if isIn(GPR32, saved.Reg) != general {
+			continue
+		}
+		if mask == 0 {
+			offset = p.Func.Frame.Objects[saved.Slot].Offset
+		}
+		if general {
+			mask |= 1 << (saved.Reg - ZERO)
+		} else {
+			mask |= 0b11 << (Machine.Sub(saved.Reg, SubSubLo) - F0)
+		}
+	}
+	p.Text(directive)
+	p.Hex(mask, 8)
+	p.Text(",")
+	p.Int(offset)
+	p.End(view.LineDirective)
+}
+
+func printBodyEnd(p *asm.Printer) {
+	p.Directive(".set\tat")
+	p.Directive(".set\tmacro")
+	p.Directive(".set\treorder")
+	printNamed(p, "\t.end\t")
+}
+
+// shortSpelling returns the assembler's name for an instruction with $zero as an operand, if it has one.
+func shortSpelling(in *mir.Instr) string {
+	switch {
+	case in.Op == OR && in.Reg(2) == ZERO:
+		return "move\t{0}, {1}"
+	case in.Op == NOR && in.Reg(2) == ZERO:
+		return "not\t{0}, {1}"
+	case in.Op == SUBu && in.Reg(1) == ZERO:
+		return "negu\t{0}, {2}"
+	case in.Op == BEQ && in.Reg(1) == ZERO:
+		return "beqz\t{0}, {2}"
+	case in.Op == BNE && in.Reg(1) == ZERO:
+		return "bnez\t{0}, {2}"
+	}
+	return ""
+}
+
+// printCallHint names the callee of a call through $25, so that the linker can make it direct if the callee is near.
+func printCallHint(p *asm.Printer, call *mir.Instr) {
+	if call.Op != JALR && call.Op != TAILCALLREG {
+		return
+	}
+	for in := call.Prev; in != nil && !in.Is(mach.Call); in = in.Prev {
+		if _, writes := p.Func.Effects(in); !writes.Overlaps(Machine.Units(T9)) {
+			continue
+		}
+		if in.Op == LW && in.Operands[2].Reloc == RelocCall16 && isFunction(p.Func, in.Operands[2]) {
+			here := p.Func.NewLabel()
+			p.Text("\t.reloc ")
+			p.Operand(mir.LabelRef(here))
+			p.Text(", R_MIPS_JALR, ")
+			p.Operand(in.Operands[2].WithReloc(0))
+			p.End(view.LineDirective)
+			p.Label(here)
+		}
+		return
+	}
+}
+
+func (s *subtarget) smallSection(v asm.Variable) asm.Section {
+	switch {
+	case !s.isSmallData(v.Global):
+		return asm.Section{}
+	case v.Zero:
+		return asm.Section{Name: ".sbss", Flags: "aw", Type: "nobits"}
+	}
+	return asm.Section{Name: ".sdata", Flags: "aw", Type: "progbits"}
+}

@@ -1,0 +1,123 @@
+package mips
+
+import (
+	"dagbolt/core/dag"
+	"dagbolt/core/mach"
+	"dagbolt/core/vt"
+)
+
+// floatForms are the forms of one instruction for floats, doubles in register pairs, and doubles in 64-bit registers.
+type floatForms [3]mach.Opcode
+
+func (s *subtarget) formFor(t vt.Type, forms floatForms) mach.Opcode {
+	if t == vt.F32 {
+		return forms[0]
+	}
+	return s.forDouble(forms[1], forms[2])
+}
+
+// floatCompares lists the relations that have an instruction, before release 6 and in it.
+var floatCompares = [dag.NumConds]struct{ legacy, r6 floatForms }{
+	dag.SetUO:  {floatForms{C_UN_S, C_UN_D32, C_UN_D64}, floatForms{CMP_UN_S, 0, CMP_UN_D}},
+	dag.SetOEQ: {floatForms{C_EQ_S, C_EQ_D32, C_EQ_D64}, floatForms{CMP_EQ_S, 0, CMP_EQ_D}},
+	dag.SetUEQ: {floatForms{C_UEQ_S, C_UEQ_D32, C_UEQ_D64}, floatForms{CMP_UEQ_S, 0, CMP_UEQ_D}},
+	dag.SetOLT: {floatForms{C_OLT_S, C_OLT_D32, C_OLT_D64}, floatForms{CMP_LT_S, 0, CMP_LT_D}},
+	dag.SetULT: {floatForms{C_ULT_S, C_ULT_D32, C_ULT_D64}, floatForms{CMP_ULT_S, 0, CMP_ULT_D}},
+	dag.SetOLE: {floatForms{C_OLE_S, C_OLE_D32, C_OLE_D64}, floatForms{CMP_LE_S, 0, CMP_LE_D}},
+	dag.SetULE: {floatForms{C_ULE_S, C_ULE_D32, C_ULE_D64}, floatForms{CMP_ULE_S, 0, CMP_ULE_D}},
+}
+
+// floatCompareFor returns the instruction that tests a relation, or else the one that tests its opposite.
+func (s *subtarget) floatCompareFor(t vt.Type, relation dag.Cond) (opcode mach.Opcode, inverted bool) {
+	if relation >= dag.SetEQ {
+		// These leave the result for NaN open, so the ordered ones will do.
+		relation += dag.SetOEQ
+		relation -= dag.SetEQ
+	}
+	if inverted = floatCompares[relation].legacy[0] == mach.NoOpcode; inverted {
+		relation = relation.Inverse(false)
+	}
+	if s.hasR6() {
+		return s.formFor(t, floatCompares[relation].r6), inverted
+	}
+	return s.formFor(t, floatCompares[relation].legacy), inverted
+}
+
+// compareFloats selects a comparison for one user. The outcome is glue that stands for the condition flag or, in release 6,
+// a mask in a floating-point register.
+func compareFloats(d *dag.DAG, compare dag.Value) (outcome dag.Value, inverted bool) {
+	x, y := d.Arg(compare, 0), d.Arg(compare, 1)
+	opcode, inverted := subtargetOf(d).floatCompareFor(d.Type(x), d.Cond(compare))
+	if hasR6(d) {
+		return d.Machine(opcode, vt.F32, x, y), inverted
+	}
+	return d.Machine(opcode, vt.Glue, x, y), inverted
+}
+
+func invertedIf(inverted bool, opcode mach.Opcode) mach.Opcode {
+	if inverted {
+		return Machine.Desc(opcode).Link(mach.LinkInverse)
+	}
+	return opcode
+}
+
+func branchOnFloat(d *dag.DAG, branch dag.Value) dag.Value {
+	chain, target := d.Arg(branch, 0), d.Arg(branch, 2)
+	outcome, inverted := compareFloats(d, d.Arg(branch, 1))
+	if hasR6(d) {
+		return d.Machine(invertedIf(inverted, BC1NEZ), vt.Other, outcome, target, chain)
+	}
+	return d.Machine(invertedIf(inverted, BC1T), vt.Other, target, chain, outcome)
+}
+
+// floatTruth selects a floating-point comparison whose result is wanted as 0 or 1.
+func floatTruth(d *dag.DAG, compare dag.Value) dag.Value {
+	outcome, inverted := compareFloats(d, compare)
+	zero := d.Register(ZERO, vt.I32)
+	if !hasR6(d) {
+		return d.Machine(invertedIf(inverted, MOVF_I), vt.I32, zero, d.Machine(ADDiu, vt.I32, zero, d.Imm(1)), outcome)
+	}
+	// The mask is 0 or -1.
+	mask := d.Machine(MFC1, vt.I32, outcome)
+	if inverted {
+		return d.Machine(ADDiu, vt.I32, mask, d.Imm(1))
+	}
+	return d.Machine(ANDi, vt.I32, mask, d.Imm(1))
+}
+
+func selectOnFlag(d *dag.DAG, n dag.Value) dag.Value {
+	opcode := MOVT_I
+	if t := d.Type(n); t.IsFloat() {
+		opcode = subtargetOf(d).formFor(t, floatForms{MOVT_S, MOVT_D32, MOVT_D64})
+	}
+	outcome, inverted := compareFloats(d, d.Arg(n, 0))
+	return d.Machine(invertedIf(inverted, opcode), d.Type(n), d.Arg(n, 1), d.Arg(n, 2), outcome)
+}
+
+// selectByMask selects between floats in release 6.
+func selectByMask(d *dag.DAG, n dag.Value) dag.Value {
+	condition, ifSet, ifClear := d.Arg(n, 0), d.Arg(n, 1), d.Arg(n, 2)
+	var mask dag.Value
+	if d.Op(condition) == dag.SetCC && d.Type(d.Arg(condition, 0)).IsFloat() {
+		var inverted bool
+		if mask, inverted = compareFloats(d, condition); inverted {
+			ifSet, ifClear = ifClear, ifSet
+		}
+	} else {
+		mask = d.Machine(MTC1, vt.F32, condition)
+	}
+	if d.Type(n) == vt.F32 {
+		return d.Machine(SEL_S, vt.F32, mask, ifClear, ifSet)
+	}
+	return d.Machine(SEL_D, vt.F64, intoPart(d, vt.F64, mask, SubSubLo), ifClear, ifSet)
+}
+
+// intoPart returns a register of a wider type with x in one part and anything in the rest.
+func intoPart(d *dag.DAG, t vt.Type, x dag.Value, part mach.SubReg) dag.Value {
+	return d.Machine(mach.INSERT_SUBREG, t, d.Machine(mach.IMPLICIT_DEF, t), x, d.Imm(int64(part)))
+}
+
+// truncateInPlace converts a float or a double to a word that stays in a floating-point register.
+func truncateInPlace(d *dag.DAG, x dag.Value) dag.Value {
+	return d.Machine(subtargetOf(d).formFor(d.Type(x), floatForms{TRUNC_W_S, TRUNC_W_D32, TRUNC_W_D64}), vt.F32, x)
+}

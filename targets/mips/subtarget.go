@@ -1,0 +1,202 @@
+package mips
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"dagbolt/core/dag"
+	"dagbolt/core/ir"
+	"dagbolt/core/mach"
+	"dagbolt/core/mir"
+)
+
+// feature is a set of the switches that -mattr names.
+type feature uint16
+
+const (
+	fp64 feature = 1 << iota
+	fpxx
+	noOddSingles
+	nan2008
+	abs2008
+	softFloat
+	noABICalls
+	noFloatMultiplyAdd
+	longCalls
+	msa
+)
+
+var featureNames = map[string]feature{
+	"fp64": fp64, "fpxx": fpxx, "nooddspreg": noOddSingles, "nan2008": nan2008, "abs2008": abs2008, "soft-float": softFloat,
+	"noabicalls": noABICalls, "nomadd4": noFloatMultiplyAdd, "long-calls": longCalls, "msa": msa,
+}
+
+// unusedExtensions only add instructions, so code that does without them is still right.
+var unusedExtensions = []string{"crc", "dsp", "dspr2", "dspr3", "eva", "ginv", "mips3d", "mt", "virt"}
+
+var releases = map[string]int{"mips32": 1, "mips32r2": 2, "mips32r3": 3, "mips32r5": 5, "mips32r4": 3, "mips32r6": 6}
+
+const defaultCPU = "mips32r2"
+
+// config holds everything that changes the generated code. It compares with ==.
+type config struct {
+	// release is that of the MIPS32 architecture.
+	release   int
+	features  feature
+	bigEndian bool
+	pic       bool
+	// smallData is the size of the largest variable that is addressed from $gp, or 0.
+	smallData int64
+}
+
+func (c *config) has(features feature) bool { return c.features&features != 0 }
+
+func (c *config) hasR2() bool { return c.release >= 2 }
+
+func (c *config) hasR6() bool { return c.release >= 6 }
+
+var (
+	littleEndianLayout = ir.MustLayout("e-m:m-p:32:32-i8:8:32-i16:16:32-i64:64-n32-S64")
+	bigEndianLayout    = ir.MustLayout("E-m:m-p:32:32-i8:8:32-i16:16:32-i64:64-n32-S64")
+)
+
+func (c *config) layout() *ir.Layout {
+	if c.bigEndian {
+		return bigEndianLayout
+	}
+	return littleEndianLayout
+}
+
+func (c *config) setCPU(cpu string) error {
+	release, known := releases[cpu]
+	if !known {
+		return fmt.Errorf("the Mips CPU '%s' is not supported; choose one of %s", cpu, listNames(releases))
+	}
+	c.release = release
+	return nil
+}
+
+// setFeatures applies a list such as "+msa,-fp64".
+func (c *config) setFeatures(list string) error {
+	for word := range strings.SplitSeq(list, ",") {
+		name, off := strings.CutPrefix(strings.TrimPrefix(strings.TrimSpace(word), "+"), "-")
+		bit, isFeature := featureNames[name]
+		release, isRelease := releases[name]
+		switch {
+		case off:
+			c.features &^= bit
+		case isFeature:
+			c.features |= bit
+		case isRelease:
+			c.release = max(c.release, release)
+		case name != "" && !slices.Contains(unusedExtensions, name):
+			return fmt.Errorf("the Mips feature '%s' is not supported; choose among %s", name, listNames(featureNames))
+		}
+	}
+	return nil
+}
+
+// complete adds the features that others imply, and rejects combinations that no processor has.
+func (c *config) complete() error {
+	if c.hasR6() {
+		c.features |= fp64 | nan2008 | abs2008
+	}
+	if c.has(softFloat) {
+		c.features &^= msa
+	}
+	if c.has(fp64) {
+		c.features &^= fpxx
+	}
+	switch {
+	case c.has(fp64) && !c.hasR2():
+		return errors.New("the feature 'fp64' needs mips32r2 or later")
+	case c.has(msa) && !c.has(fp64):
+		return errors.New("the feature 'msa' needs 64-bit floating-point registers; add +fp64")
+	case c.pic && c.has(noABICalls):
+		return errors.New("position-independent code cannot be combined with the feature 'noabicalls'")
+	}
+	if !c.has(noABICalls) {
+		c.smallData = 0
+	}
+	return nil
+}
+
+func listNames[T any](named map[string]T) string {
+	return strings.Join(slices.Sorted(maps.Keys(named)), ", ")
+}
+
+// subtarget is one configuration of the target. It implements the hooks of all passes, and never changes.
+type subtarget struct {
+	config
+	legality dag.Legality
+}
+
+func newSubtarget(c config) *subtarget {
+	s := &subtarget{config: c}
+	s.describeLegality()
+	return s
+}
+
+func subtargetOf(d *dag.DAG) *subtarget { return d.Subtarget.(*subtarget) }
+
+func subtargetFor(f *mir.Func) *subtarget { return f.Target.(*subtarget) }
+
+// forDouble picks the form of an instruction that suits the registers in which doubles are kept.
+func (s *subtarget) forDouble(paired, wide mach.Opcode) mach.Opcode {
+	if s.has(fp64) {
+		return wide
+	}
+	return paired
+}
+
+func (s *subtarget) doubleClass() mach.ClassID {
+	if s.has(fp64) {
+		return FGR64
+	}
+	return AFGR64
+}
+
+func (s *subtarget) preservedMask() mach.MaskID {
+	if s.has(fp64) {
+		return CSR_O32_FP64
+	}
+	return CSR_O32
+}
+
+// functionInfo is what the target remembers about one function from block to block.
+type functionInfo struct {
+	// globalBase and returnAddress are virtual registers, made on first use and defined after selection.
+	globalBase, returnAddress mach.Reg
+	// unnamedArguments is where va_start points.
+	unnamedArguments mir.FrameIndex
+	// reservesAT keeps $1 free for long branches.
+	reservesAT bool
+}
+
+func infoOf(f *mir.Func) *functionInfo {
+	if f.Info == nil {
+		f.Info = &functionInfo{}
+	}
+	return f.Info.(*functionInfo)
+}
+
+// globalBase returns the register that holds the address of the global offset table.
+func globalBase(f *mir.Func) mach.Reg {
+	info := infoOf(f)
+	if info.globalBase == mach.NoReg {
+		info.globalBase = f.NewReg(GPR32)
+	}
+	return info.globalBase
+}
+
+// returnAddress returns the register that holds what $ra held on entry.
+func returnAddress(f *mir.Func) mach.Reg {
+	info := infoOf(f)
+	if info.returnAddress == mach.NoReg {
+		info.returnAddress, f.Frame.ReturnAddressTaken = f.NewReg(GPR32), true
+	}
+	return info.returnAddress
+}
