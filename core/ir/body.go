@@ -132,6 +132,8 @@ type Body struct {
 	Debug Location
 	// StackGuard is the alloca that holds the stack protector's canary, or NoValue. It belongs above all other locals.
 	StackGuard Value
+	// NamesMade counts the blocks that passes have added, which are named after it.
+	NamesMade int
 
 	storage
 }

@@ -14,8 +14,6 @@ type Target struct {
 	NativeAtomic func(in *ir.Inst) bool
 	// AtomicFences asks for fence instructions around accesses that are stronger than monotonic.
 	AtomicFences bool
-	// NativeMasked reports whether the target selects a masked load or store of the vector type. It may be nil.
-	NativeMasked func(vector *ir.Type, align int) bool
 	// MinJumpTable is the least number of cases that is worth a jump table; 0 means 4.
 	MinJumpTable int
 

@@ -1,0 +1,141 @@
+package prepare
+
+import (
+	"dagbolt/core/ir"
+	"dagbolt/core/ir/intrinsic"
+)
+
+func (s *State) lowerIntrinsics() {
+	s.rewrite(s.isLoweredIntrinsic, func(v ir.Value, in ir.Inst) {
+		switch in.Intrinsic {
+		case intrinsic.IsConstant:
+			s.replace(v, s.isConstant(in.Args[0]))
+		case intrinsic.Objectsize:
+			s.replace(v, s.objectSize(&in))
+		case intrinsic.LoadRelative:
+			entry := s.load(ir.I32, s.offset(in.Args[0], in.Args[1]), 4, 0)
+			s.replace(v, s.offset(in.Args[0], entry))
+		case intrinsic.MemcpyInline, intrinsic.MemsetInline, intrinsic.MemsetPattern:
+			s.memoryLoop(&in)
+			s.erase(v)
+		default:
+			s.elementwiseAtomic(&in)
+			s.erase(v)
+		}
+	})
+}
+
+func (s *State) isLoweredIntrinsic(in *ir.Inst) bool {
+	const longestUnrolled = 4096
+	switch in.Intrinsic {
+	case intrinsic.IsConstant, intrinsic.Objectsize, intrinsic.LoadRelative, intrinsic.MemsetPattern,
+		intrinsic.MemcpyElementUnorderedAtomic, intrinsic.MemmoveElementUnorderedAtomic, intrinsic.MemsetElementUnorderedAtomic:
+		return in.Op == ir.OpCall
+	case intrinsic.MemcpyInline, intrinsic.MemsetInline:
+		length, constant := s.body.Int(in.Args[2])
+		return in.Op == ir.OpCall && (!constant || length.Limited(longestUnrolled+1) > longestUnrolled)
+	default:
+		return false
+	}
+}
+
+func (s *State) isConstant(v ir.Value) ir.Value {
+	if c := s.body.Constant(s.resolve(v)); c != nil && c.Kind != ir.ConstGlobal && c.Kind != ir.ConstBlockAddress {
+		return s.integer(ir.I1, 1)
+	}
+	return s.integer(ir.I1, 0)
+}
+
+// objectSize answers from the alloca or variable that the pointer lies in, or else with the value for "unknown".
+func (s *State) objectSize(in *ir.Inst) ir.Value {
+	base, offset := s.stripOffsets(in.Args[0])
+	size := int64(-1)
+	if object := s.body.At(base); object.Op == ir.OpAlloca {
+		if count, constant := s.body.Int(object.Args[0]); constant && count.FitsUnsigned(31) {
+			size = int64(count.Uint64()) * s.layout().Size(object.Elem)
+		}
+	} else if c := object.Const; c != nil && c.Kind == ir.ConstGlobal && c.Global.Init != nil &&
+		c.Global.Kind == ir.Variable && !c.Global.Linkage.IsWeak() {
+		size, offset = s.layout().Size(c.Global.ValueType), offset+int64(c.Offset)
+	}
+	switch {
+	case size >= 0 && offset >= 0:
+		return s.integer(in.Type, max(size-offset, 0))
+	case size >= 0 || s.body.Constant(in.Args[1]).Int.IsOne():
+		return s.integer(in.Type, 0)
+	}
+	return s.integer(in.Type, -1)
+}
+
+// stripOffsets follows a pointer back through getelementptrs with constant indices.
+func (e *editor) stripOffsets(pointer ir.Value) (base ir.Value, offset int64) {
+	const mostSteps = 16
+	for range mostSteps {
+		in := e.body.At(pointer)
+		if in.Op != ir.OpGetElementPtr {
+			break
+		}
+		constant := true
+		step := e.splitAddress(in, func(ir.Value, int64) { constant = false })
+		if !constant {
+			break
+		}
+		pointer, offset = in.Args[0], offset+step
+	}
+	return pointer, offset
+}
+
+// splitAddress returns what a getelementptr's constant indices add to its base, and calls scaled for each other index.
+func (e *editor) splitAddress(in *ir.Inst, scaled func(index ir.Value, scale int64)) (offset int64) {
+	t := in.Elem
+	for i, index := range in.Args[1:] {
+		if i > 0 && t.Kind == ir.StructKind {
+			field := int(e.body.Constant(index).Splat().Int.Uint64())
+			offset, t = offset+e.layout().Offset(t, field), t.Fields[field]
+			continue
+		}
+		if i > 0 {
+			t = t.Elem
+		}
+		if value, constant := e.body.Int(index); constant {
+			offset += value.Int64() * e.layout().Size(t)
+		} else {
+			scaled(index, e.layout().Size(t))
+		}
+	}
+	return int64(int32(offset))
+}
+
+// memoryLoop copies or fills one element at a time.
+func (s *State) memoryLoop(in *ir.Inst) {
+	var flags ir.Flags
+	if s.body.Constant(in.Args[3]).Int.IsOne() {
+		flags = ir.FlagVolatile
+	}
+	count, before := s.resize(ir.OpZExt, in.Args[2], ir.I32), s.block
+	loop := s.newBlock(before, "each")
+	done := s.newBlock(loop, "done")
+	s.branch(s.compareInt(ir.IntNE, count, 0), loop, done)
+	s.block = loop
+	index, value := s.phi(s.integer(ir.I32, 0), before), in.Args[1]
+	if in.Intrinsic == intrinsic.MemcpyInline {
+		value = s.load(ir.I8, s.offset(in.Args[1], index), 1, flags)
+	}
+	address := ir.Inst{Op: ir.OpGetElementPtr, Type: s.body.TypeOf(in.Args[0]), Elem: s.body.TypeOf(value)}
+	s.store(value, s.add(address, in.Args[0], index), 1, flags)
+	next := s.binaryInt(ir.OpAdd, index, 1)
+	s.closePhi(index, next, loop)
+	s.branch(s.compare(ir.IntNE, next, count), loop, done)
+	s.block = done
+}
+
+func (s *State) elementwiseAtomic(in *ir.Inst) {
+	name := "__llvm_memset"
+	if in.Intrinsic == intrinsic.MemcpyElementUnorderedAtomic {
+		name = "__llvm_memcpy"
+	} else if in.Intrinsic == intrinsic.MemmoveElementUnorderedAtomic {
+		name = "__llvm_memmove"
+	}
+	name += "_element_unordered_atomic_" + s.body.Constant(in.Args[3]).Int.String()
+	s.call(name, ir.AttrNoUnwind, ir.Void, in.Args[0], in.Args[1], s.resize(ir.OpZExt, in.Args[2], ir.I32))
+}
