@@ -17,6 +17,8 @@ type Form uint8
 const (
 	// SSA code defines each virtual register once, and physical registers live only within a block.
 	SSA Form = iota
+	// Philess code has copies in place of phis.
+	Philess
 	// Virtual code has no phis, and tied operands name the same register.
 	Virtual
 	// Allocated code has only physical registers.

@@ -100,7 +100,7 @@ func (v *verifier) checkOperand(in *Instr, i int) {
 	}
 	v.require(o.Kind != KindFrameIndex || f.Form < Framed || in.IsDebug(), b, in, "a frame index is left after frame layout")
 	v.require(o.Kind != KindBlock || !f.BlockOf(*o).IsRemoved(), b, in, "an operand names a removed block")
-	if tied := in.TiedDef(i); tied >= 0 && f.Form != SSA {
+	if tied := in.TiedDef(i); tied >= 0 && f.Form >= Virtual {
 		v.require(o.Same(in.Operands[tied]), b, in, "tied operands differ")
 	}
 	if i >= len(in.Desc.Operands) {

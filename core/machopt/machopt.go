@@ -1,0 +1,14 @@
+// Package machopt holds the passes that improve machine IR for any target. None is needed for the code to be right.
+package machopt
+
+import "dagbolt/core/mir"
+
+// The passes, by the form of the code on which they run, each list in order.
+var (
+	// SSA passes run before phi elimination.
+	SSA = []*mir.Pass{deadCode}
+	// Allocated passes run between register allocation and frame layout.
+	Allocated = []*mir.Pass{}
+	// Late passes run once copies are expanded, before the target's last passes.
+	Late = []*mir.Pass{}
+)

@@ -1,0 +1,208 @@
+package regalloc
+
+import (
+	"iter"
+	"slices"
+
+	"dagbolt/core/mach"
+	"dagbolt/core/mir"
+)
+
+// claim is a stretch [start, end) in which a unit belongs to a piece, or to the code itself if owner is noPiece.
+type claim struct {
+	start, end position
+	owner      pieceID
+}
+
+// bucketSize is the number of positions whose claims share a sorted list. It bounds the cost of an insertion.
+const bucketSize = 2048
+
+// occupancy records who holds each register unit at each position.
+type occupancy struct {
+	// buckets holds, for each stretch of bucketSize positions, a list for each unit. Claims are cut at its ends.
+	buckets [][mach.MaxUnits][]claim
+	used    mach.UnitSet
+}
+
+func (o *occupancy) reset(end position) {
+	for i := range o.buckets {
+		for unit := range o.used.All() {
+			o.buckets[i][unit] = o.buckets[i][unit][:0]
+		}
+	}
+	count := int(end/bucketSize) + 1
+	o.buckets, o.used = slices.Grow(o.buckets[:0], count)[:count], mach.UnitSet{}
+}
+
+func firstClaimAfter(claims []claim, p position) int {
+	low, high := 0, len(claims)
+	if high == 0 || claims[high-1].end <= p {
+		return high
+	}
+	for low < high {
+		if middle := (low + high) / 2; claims[middle].end <= p {
+			low = middle + 1
+		} else {
+			high = middle
+		}
+	}
+	return low
+}
+
+func (o *occupancy) add(unit mach.Unit, start, end position, owner pieceID) {
+	o.used.Insert(unit)
+	for bucket := start / bucketSize; bucket*bucketSize < end; bucket++ {
+		claims := o.buckets[bucket][unit]
+		at := firstClaimAfter(claims, start)
+		claims = append(claims, claim{})
+		copy(claims[at+1:], claims[at:])
+		claims[at] = claim{max(start, bucket*bucketSize), min(end, (bucket+1)*bucketSize), owner}
+		o.buckets[bucket][unit] = claims
+	}
+}
+
+// remove undoes one add.
+func (o *occupancy) remove(unit mach.Unit, start, end position) {
+	for bucket := start / bucketSize; bucket*bucketSize < end; bucket++ {
+		claims := o.buckets[bucket][unit]
+		at := firstClaimAfter(claims, start)
+		o.buckets[bucket][unit] = append(claims[:at], claims[at+1:]...)
+	}
+}
+
+// firstBusy returns the first position in [start, end) at which the unit is claimed, or end.
+func (o *occupancy) firstBusy(unit mach.Unit, start, end position) position {
+	for bucket := start / bucketSize; bucket*bucketSize < end; bucket++ {
+		claims := o.buckets[bucket][unit]
+		if at := firstClaimAfter(claims, start); at < len(claims) {
+			return min(max(claims[at].start, start), end)
+		}
+	}
+	return end
+}
+
+// lastBusy returns where the last claim within [start, end) ends, or start.
+func (o *occupancy) lastBusy(unit mach.Unit, start, end position) position {
+	for bucket := (end - 1) / bucketSize; bucket >= start/bucketSize; bucket-- {
+		claims := o.buckets[bucket][unit]
+		at := firstClaimAfter(claims, end)
+		if at < len(claims) && claims[at].start < end {
+			return end
+		} else if at > 0 {
+			return max(claims[at-1].end, start)
+		}
+	}
+	return start
+}
+
+// owners visits the owner of each claim that overlaps [start, end).
+func (o *occupancy) owners(unit mach.Unit, start, end position) iter.Seq[pieceID] {
+	return func(yield func(pieceID) bool) {
+		for bucket := start / bucketSize; bucket*bucketSize < end; bucket++ {
+			claims := o.buckets[bucket][unit]
+			for at := firstClaimAfter(claims, start); at < len(claims) && claims[at].start < end; at++ {
+				if !yield(claims[at].owner) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// callSites lists the calls that share a register mask.
+type callSites struct {
+	clobbered mach.UnitSet
+	at        []position
+}
+
+// within returns the calls that a value live in [start, end) must survive.
+func (c *callSites) within(start, end position) []position {
+	if len(c.at) == 0 || c.at[0] >= end || c.at[len(c.at)-1] <= start {
+		return nil
+	}
+	first, _ := slices.BinarySearch(c.at, start+1)
+	if c.at[first] >= end {
+		return nil
+	}
+	last, _ := slices.BinarySearch(c.at, end)
+	return c.at[first:last]
+}
+
+// claimFixed records the physical registers that the code names, and its calls. Such registers seldom live across
+// blocks, so their liveness is solved only after a first attempt has met one that does.
+func (a *allocator) claimFixed(solved bool) {
+	m := a.f.Machine
+	a.occupancy.reset(gapOf(len(a.instrs)))
+	a.calls = slices.Grow(a.calls[:0], len(m.Masks))[:len(m.Masks)]
+	for i := range a.calls {
+		a.calls[i] = callSites{m.Masks[i].Preserved.Complement(), a.calls[i].at[:0]}
+	}
+	for place, b := range a.flow.Order {
+		if a.claimInBlock(int32(place), b, solved) && !solved && place > 0 && b.Pad == nil {
+			a.f.ComputeLiveIns()
+			a.claimFixed(true)
+			return
+		}
+	}
+	for i := range a.calls {
+		slices.Sort(a.calls[i].at)
+	}
+}
+
+// claimInBlock reports whether the block reads a physical register that it has not written.
+func (a *allocator) claimInBlock(place int32, b *mir.Block, solved bool) (readsIncoming bool) {
+	var live mach.UnitSet
+	ends := &a.fixedEnds
+	if solved {
+		live = b.LiveOut()
+		live.Remove(&a.reserved)
+		for unit := range live.All() {
+			ends[unit] = a.blockEnd(place)
+		}
+	}
+	for index := int(a.boundary[place+1]) - 1; a.instrs[index] != nil; index-- {
+		in, gap := a.instrs[index], gapOf(index)
+		var reads, writes, early mach.UnitSet
+		named := false
+		for i := range in.Operands {
+			switch o := &in.Operands[i]; {
+			case o.Kind == mir.KindRegMask:
+				a.calls[o.Index].at = append(a.calls[o.Index].at, gap+atCore)
+			case !o.IsPhysical():
+			case o.IsDef():
+				if writes.Add(a.f.Machine.Units(o.Reg())); o.Is(mir.EarlyClobber) {
+					early.Add(a.f.Machine.Units(o.Reg()))
+				}
+				named = true
+			case !o.Is(mir.Undef):
+				reads.Add(a.f.Machine.Units(o.Reg()))
+				named = true
+			}
+		}
+		if !named {
+			continue
+		}
+		writes.Remove(&a.reserved)
+		for unit := range writes.All() {
+			start, end := gap+atCore, gap+atDead
+			if early.Has(unit) && !reads.Has(unit) {
+				start = gap + atEarly
+			}
+			if live.Has(unit) {
+				end = ends[unit]
+			}
+			a.occupancy.add(unit, start, end, noPiece)
+		}
+		live.Remove(&writes)
+		reads.Remove(&a.reserved)
+		reads.Remove(&live)
+		for unit := range reads.All() {
+			ends[unit] = gap + atCore
+		}
+		live.Add(&reads)
+	}
+	for unit := range live.All() {
+		a.occupancy.add(unit, a.blockStart(place), ends[unit], noPiece)
+	}
+	return live != mach.UnitSet{}
+}

@@ -1,0 +1,428 @@
+package regalloc
+
+import (
+	"math"
+	"slices"
+
+	"dagbolt/core/mach"
+	"dagbolt/core/mir"
+)
+
+const (
+	maxRegionDepth  = 3
+	maxRegionRounds = 3
+	// forbidden outweighs every gain.
+	forbidden = 1e30
+	// idleCost is what a region with no register in view pays, per run, for a block that it only passes through.
+	idleCost = 0.3
+	noNode   = -1
+)
+
+// regionSplitter cuts a piece that spans blocks. Its nodes are junctions: a block's exit and the entries of all its
+// successors form one, so a value is in the same place on both ends of every edge.
+type regionSplitter struct {
+	a *allocator
+	// junction is a union-find forest over 2*place for entries and 2*place+1 for exits.
+	junction []int32
+	// exitGap holds, by place, the gap before a call that may unwind, or 0.
+	exitGap []position
+	nodeOf  []int32
+	budget  int
+
+	piece     *piece
+	blocks    []regionBlock
+	junctions []int32
+	taken     []bool
+	graph     cutGraph
+	chosen    []bool
+	component []int32
+	stretches []stretch
+}
+
+// regionBlock is the part of the piece in one block.
+type regionBlock struct {
+	spans   []span
+	touches []touch
+	place   int32
+	// in and out are the nodes at which the piece enters and leaves, or noNode.
+	in, out int32
+	// lastReload is the latest gap at which the value can be loaded for the successors.
+	lastReload position
+	// earlier is what the regions made before hold, from the block's start or to its end.
+	earlier busy
+	// touches[:takenFirst] and the last takenLast of them belong to those regions.
+	takenFirst, takenLast int
+}
+
+// busy is the stretch from the first obstacle to the end of the last. It is empty if from >= to.
+type busy struct{ from, to position }
+
+var notBusy = busy{math.MaxInt32, 0}
+
+func (b *busy) add(from, to position) { b.from, b.to = min(b.from, from), max(b.to, to) }
+
+// stretch is a part of one block that goes to a new piece.
+type stretch struct {
+	start, end position
+	touches    []touch
+	node       int32
+}
+
+func (r *regionSplitter) reset(a *allocator) {
+	r.a, r.junction, r.budget = a, r.junction[:0], 200_000+150*len(a.instrs)
+}
+
+func root(forest []int32, n int32) int32 {
+	for forest[n] != n {
+		forest[n] = forest[forest[n]]
+		n = forest[n]
+	}
+	return n
+}
+
+func singletons(forest []int32, n int) []int32 {
+	forest = forest[:0]
+	for i := range int32(n) {
+		forest = append(forest, i)
+	}
+	return forest
+}
+
+func (r *regionSplitter) findJunctions() {
+	a, order := r.a, r.a.flow.Order
+	r.junction, r.exitGap = singletons(r.junction, 2*len(order)), mir.Zeroed(r.exitGap, len(order))
+	r.nodeOf = mir.Zeroed(r.nodeOf, 2*len(order))
+	for place, b := range order {
+		for _, edge := range b.Succs {
+			r.junction[root(r.junction, int32(2*a.flow.Place(edge.To)))] = root(r.junction, int32(2*place+1))
+		}
+		if exit := b.EarlyExit(); exit != nil {
+			first := int(a.boundary[place])
+			r.exitGap[place] = gapOf(first + slices.Index(a.instrs[first:], exit))
+		}
+	}
+}
+
+// split reports whether it has replaced the piece.
+func (r *regionSplitter) split(p *piece) bool {
+	a := r.a
+	if p.depth >= maxRegionDepth || r.budget < 0 || a.budget < 0 || !a.f.Ctx.Optimize {
+		return false
+	}
+	if !a.f.Ctx.FireAt(ruleRegionSplit, a.instrs[p.touches[0].index].Origin) {
+		return false
+	}
+	if len(r.junction) == 0 {
+		r.findJunctions()
+	}
+	r.describe(p)
+	a.gatherHints(p)
+	for round := 0; round < maxRegionRounds && r.budget >= 0; round++ {
+		best := r.bestRegister()
+		if best == mach.NoReg {
+			break
+		}
+		r.carve(best)
+	}
+	if r.weigh(mach.NoReg) {
+		r.graph.solve()
+		r.keepChoice()
+		r.carve(mach.NoReg)
+	}
+	for i := range r.blocks {
+		if left := r.blocks[i].untaken(); len(left) > 0 {
+			a.addLocal(p, left)
+		}
+	}
+	for _, junction := range r.junctions {
+		r.nodeOf[junction] = 0
+	}
+	return true
+}
+
+func (b *regionBlock) untaken() []touch { return b.touches[b.takenFirst : len(b.touches)-b.takenLast] }
+
+func (r *regionSplitter) describe(p *piece) {
+	a := r.a
+	r.piece, r.blocks, r.junctions = p, r.blocks[:0], r.junctions[:0]
+	spans, touches := p.spans, p.touches
+	for place := int32(0); len(spans) > 0; place++ {
+		place = max(place, a.placeOf[spans[0].start.index()])
+		if spans[0].start == a.blockEnd(place) {
+			place++
+		}
+		start, end, count := a.blockStart(place), a.blockEnd(place), 1
+		for count < len(spans) && spans[count].start < end {
+			count++
+		}
+		block := regionBlock{spans: spans[:count], place: place, in: noNode, out: noNode, earlier: notBusy}
+		if len(touches) > 0 && a.placeOf[touches[0].index] == place {
+			block.touches = touches[:a.countInBlock(touches)]
+			touches = touches[len(block.touches):]
+		}
+		if spans[0].start <= start {
+			block.in = r.node(2 * place)
+		}
+		if block.lastReload = a.branchGap[place]; spans[count-1].end >= end {
+			block.out = r.node(2*place + 1)
+		}
+		if gap := r.exitGap[place]; gap != 0 && covers(block.spans, gap) {
+			block.lastReload = gap
+		}
+		if spans[count-1].end > end {
+			count--
+		}
+		r.blocks, spans = append(r.blocks, block), spans[count:]
+	}
+	r.taken = mir.Zeroed(r.taken, len(r.junctions))
+}
+
+func (r *regionSplitter) node(side int32) int32 {
+	junction := root(r.junction, side)
+	if r.nodeOf[junction] == 0 {
+		r.junctions = append(r.junctions, junction)
+		r.nodeOf[junction] = int32(len(r.junctions))
+	}
+	return r.nodeOf[junction] - 1
+}
+
+// bestRegister returns the register whose free stretches save most, and leaves its nodes in r.chosen.
+func (r *regionSplitter) bestRegister() mach.Reg {
+	a, best, bestSaving, triedUnsaved := r.a, mach.NoReg, float32(0), false
+	for _, reg := range a.orderOf(r.piece.vreg) {
+		var cost float32
+		if a.unsaved.Overlaps(a.f.Machine.Units(reg)) {
+			if cost = saveCost; triedUnsaved {
+				continue
+			}
+			triedUnsaved = true
+		}
+		bonus := 1 + min(a.hintGain(reg), 1)/64
+		if r.bound(reg)*bonus-cost <= bestSaving || !r.weigh(reg) {
+			continue
+		}
+		r.graph.work = 0
+		saving := r.graph.solve()*bonus - cost
+		if r.budget -= r.graph.work / 4; saving > bestSaving {
+			best, bestSaving = reg, saving
+			r.keepChoice()
+		}
+		if r.budget < 0 {
+			break
+		}
+	}
+	return best
+}
+
+func (r *regionSplitter) keepChoice() {
+	r.chosen = r.chosen[:0]
+	for _, node := range r.graph.nodes {
+		r.chosen = append(r.chosen, node.inRegister)
+	}
+}
+
+// obstacles returns where in a block the piece cannot have the register. NoReg meets only the earlier regions.
+func (r *regionSplitter) obstacles(b *regionBlock, reg mach.Reg) busy {
+	a, found := r.a, b.earlier
+	if r.budget--; reg == mach.NoReg {
+		return found
+	}
+	info := &a.f.Machine.Regs[reg]
+	for _, s := range b.spans {
+		start, end := max(s.start, a.blockStart(b.place)), min(s.end, a.blockEnd(b.place))
+		for _, unit := range info.UnitList {
+			if from := a.occupancy.firstBusy(unit, start, end); from < end {
+				found.add(from, a.occupancy.lastBusy(unit, from, end))
+			}
+		}
+		for i := range a.calls {
+			if calls := &a.calls[i]; calls.clobbered.Overlaps(&info.Units) {
+				if crossed := calls.within(start, end); len(crossed) > 0 {
+					found.add(crossed[0], crossed[len(crossed)-1]+1)
+				}
+			}
+		}
+	}
+	return found
+}
+
+// head returns the stretch from the block's start that holds the touches before the obstacles, if there can be one.
+func (r *regionSplitter) head(b *regionBlock, blocked busy) (stretch, bool) {
+	start, count := r.a.blockStart(b.place), 0
+	for count < len(b.touches) && b.touches[count].reach() <= blocked.from {
+		count++
+	}
+	for count > 0 && count < len(b.touches) && !r.a.canCutBefore(b.touches, count) {
+		count--
+	}
+	end := start + atCore
+	if count > 0 {
+		end = b.touches[count-1].reach()
+	}
+	return stretch{start, end, b.touches[:count], b.in}, end <= blocked.from
+}
+
+// tail is head from the other end.
+func (r *regionSplitter) tail(b *regionBlock, blocked busy) (stretch, bool) {
+	first := len(b.touches)
+	for first > 0 && b.touches[first-1].gap() >= blocked.to {
+		first--
+	}
+	start := b.lastReload
+	if first < len(b.touches) {
+		start = min(start, b.touches[first].gap())
+	}
+	return stretch{start, r.a.blockEnd(b.place), b.touches[first:], b.out}, start >= blocked.to
+}
+
+func writes(touches []touch) bool {
+	return slices.ContainsFunc(touches, func(t touch) bool { return t.writes != 0 })
+}
+
+// storeCost is the cost of leaving the register in a block that does not write it. The store may follow the
+// definitions instead, and a constant needs none.
+func (r *regionSplitter) storeCost(freq float32) float32 {
+	if v := &r.a.vars[r.piece.vreg]; v.constant == nil {
+		return min(freq, v.defFreq) / 2
+	}
+	return 0
+}
+
+// gains returns what a block saves when the value enters in the register, and when it leaves in it.
+func (r *regionSplitter) gains(b *regionBlock, blocked busy) (in, out float32) {
+	freq, constant := r.a.freqs[b.place], r.a.vars[r.piece.vreg].constant != nil
+	if blocked.from >= blocked.to {
+		if len(b.touches) > 0 {
+			in = freq
+		}
+		if writes(b.touches) && !constant {
+			out = freq
+		}
+		return in, out
+	}
+	switch head, ok := r.head(b, blocked); {
+	case !ok:
+		in = -forbidden
+	case len(head.touches) == 0:
+		in = -r.storeCost(freq)
+	case len(head.touches) < len(b.untaken()):
+		in = freq/2 - r.storeCost(freq)/2
+	default:
+		in = freq - r.storeCost(freq)
+	}
+	switch tail, ok := r.tail(b, blocked); {
+	case !ok:
+		out = -forbidden
+	case len(tail.touches) == 0:
+		out = -freq
+	case writes(tail.touches) && !constant:
+		out = freq
+	}
+	return in, out
+}
+
+// bound returns the most that a register could save, from the blocks with touches alone.
+func (r *regionSplitter) bound(reg mach.Reg) (saving float32) {
+	for i := range r.blocks {
+		if b := &r.blocks[i]; len(b.untaken()) > 0 {
+			in, out := r.gains(b, r.obstacles(b, reg))
+			if b.in != noNode && !r.taken[b.in] {
+				saving += max(in, 0)
+			}
+			if b.out != noNode && !r.taken[b.out] {
+				saving += max(out, 0)
+			}
+		}
+	}
+	return saving
+}
+
+// weigh sets the graph up for a register, and reports whether any node gains.
+func (r *regionSplitter) weigh(reg mach.Reg) bool {
+	g := &r.graph
+	g.reset(len(r.junctions))
+	for i := range r.blocks {
+		b := &r.blocks[i]
+		blocked, freq := r.obstacles(b, reg), r.a.freqs[b.place]
+		in, out := r.gains(b, blocked)
+		if blocked.from >= blocked.to && b.in != noNode && b.out != noNode {
+			if len(b.touches) == 0 {
+				g.link(b.in, b.out, r.storeCost(freq), freq)
+			} else if !writes(b.touches) {
+				g.link(b.in, b.out, r.storeCost(freq), 0)
+			}
+			if reg == mach.NoReg && len(b.touches) == 0 {
+				in -= float32(freq * idleCost * float32(1+2*r.piece.depth))
+			}
+		}
+		if b.in != noNode {
+			g.nodes[b.in].gain += in
+		}
+		if b.out != noNode {
+			g.nodes[b.out].gain += out
+		}
+	}
+	worthwhile := false
+	for n := range g.nodes {
+		if r.taken[n] || g.nodes[n].gain < -forbidden/2 {
+			g.nodes[n].gain = -forbidden
+		}
+		worthwhile = worthwhile || g.nodes[n].gain > 0
+	}
+	return worthwhile
+}
+
+// carve makes a piece of each connected part of the chosen nodes, and gives them the register if there is one.
+func (r *regionSplitter) carve(reg mach.Reg) {
+	a := r.a
+	r.stretches, r.component = r.stretches[:0], singletons(r.component, len(r.junctions))
+	for i := range r.blocks {
+		r.carveBlock(&r.blocks[i], reg)
+	}
+	for i := range r.stretches {
+		node := &r.stretches[i].node
+		*node = root(r.component, *node)
+	}
+	for n, chosen := range r.chosen {
+		r.taken[n] = r.taken[n] || chosen
+	}
+	slices.SortStableFunc(r.stretches, func(x, y stretch) int { return int(x.node - y.node) })
+	for rest := r.stretches; len(rest) > 0; {
+		spanBase, touchBase := len(a.spanArena), len(a.touchArena)
+		for node := rest[0].node; len(rest) > 0 && rest[0].node == node; rest = rest[1:] {
+			a.appendClipped(spanBase, r.piece.spans, rest[0].start, rest[0].end)
+			a.touchArena = append(a.touchArena, rest[0].touches...)
+		}
+		id := a.newPiece(r.piece.vreg, a.spansFrom(spanBase), slices.Clip(a.touchArena[touchBase:]), r.piece.depth+1)
+		if reg != mach.NoReg {
+			a.assign(id, reg)
+		} else {
+			a.enqueue(id)
+		}
+	}
+}
+
+func (r *regionSplitter) carveBlock(b *regionBlock, reg mach.Reg) {
+	enters, leaves := b.in != noNode && r.chosen[b.in], b.out != noNode && r.chosen[b.out]
+	if !enters && !leaves {
+		return
+	}
+	blocked := r.obstacles(b, reg)
+	if enters && leaves && blocked.from >= blocked.to {
+		r.component[root(r.component, b.in)] = root(r.component, b.out)
+		r.stretches = append(r.stretches, stretch{r.a.blockStart(b.place), r.a.blockEnd(b.place), b.touches, b.in})
+		b.takenFirst = len(b.touches)
+		b.earlier.add(r.a.blockStart(b.place), r.a.blockEnd(b.place))
+		return
+	}
+	if enters {
+		head, _ := r.head(b, blocked)
+		r.stretches, b.takenFirst = append(r.stretches, head), len(head.touches)
+		b.earlier.add(head.start, head.end)
+	}
+	if leaves {
+		tail, _ := r.tail(b, blocked)
+		r.stretches, b.takenLast = append(r.stretches, tail), len(tail.touches)
+		b.earlier.add(tail.start, tail.end)
+	}
+}
