@@ -1,0 +1,66 @@
+// The esbuild settings and plug-ins that every bundle shares. site/build.d.ts declares the modules that they provide.
+
+import { execFileSync } from "node:child_process";
+import { readdirSync, readFileSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { build } from "esbuild";
+
+/**
+ * Wraps the toolchain's wasm_exec.js so that it sees a private global object. Its timers do nothing: the compiler never
+ * sleeps, and a timer of the Go runtime's would keep a Node script alive.
+ * @returns {string}
+ */
+function goRuntime() {
+  const goRoot = execFileSync("go", ["env", "GOROOT"], { encoding: "utf8" }).trim();
+  return `export function createGo(globalThis) {
+    const fs = { writeSync: (_, bytes) => globalThis.print(bytes) };
+    const setTimeout = () => 0, clearTimeout = () => {};
+    ${readFileSync(join(goRoot, "lib/wasm/wasm_exec.js"), "utf8")}
+    return new globalThis.Go();
+  }`;
+}
+
+/** @returns {string} */
+function examples() {
+  const names = readdirSync("site/examples").filter((name) => name.endsWith(".ll"));
+  return `export default ${JSON.stringify(names.sort().map((name) => readFileSync(join("site/examples", name), "utf8")))}`;
+}
+
+/** @type {Record<string, () => string>} */
+const virtualModules = { "virtual:go-runtime": goRuntime, "virtual:examples": examples };
+
+/** @type {import("esbuild").Plugin} */
+const providedModules = {
+  name: "provided-modules",
+  setup(plugin) {
+    plugin.onResolve({ filter: /^virtual:/ }, ({ path }) => ({ path, namespace: "virtual" }));
+    plugin.onLoad({ filter: /./, namespace: "virtual" }, ({ path }) => ({ contents: virtualModules[path]?.() }));
+    plugin.onResolve({ filter: /^bundle:/ }, ({ path, resolveDir }) => ({
+      path: join(resolveDir, path.slice("bundle:".length)),
+      namespace: "bundle",
+    }));
+    plugin.onLoad({ filter: /./, namespace: "bundle" }, async ({ path }) => {
+      const { outputFiles } = await bundle({ entryPoints: [path], write: false });
+      return { contents: outputFiles?.[0]?.text, loader: "text" };
+    });
+  },
+};
+
+/**
+ * Bundles into a minified classic script, unless the options say otherwise.
+ * @param {import("esbuild").BuildOptions} options
+ * @returns {Promise<import("esbuild").BuildResult>}
+ */
+export function bundle(options) {
+  return build({
+    bundle: true,
+    minify: true,
+    format: "iife",
+    target: "es2023",
+    loader: { ".svg": "dataurl" },
+    logLevel: "warning",
+    define: { WASM_BYTES: String(statSync("dist/dagbolt.wasm").size) },
+    plugins: [providedModules],
+    ...options,
+  });
+}

@@ -1,0 +1,98 @@
+import type { Request } from "./engine.js";
+import { decodeReply } from "./reply.js";
+import type { Thread } from "./thread.js";
+import type { Dag, Passes, Reference, Result, Selection, Stage } from "./types.js";
+
+/** The compiler trapped or ran out of time. The next call starts a new instance. */
+export class CompilerError extends Error {
+  override name = "CompilerError";
+}
+
+/** One instance of the compiler. Calls are answered in order. Faults in the IR or flags come back as diagnostics. */
+export class Compiler {
+  readonly #start: () => Promise<Thread>;
+  readonly #timeout: number;
+  #thread?: Promise<Thread>;
+  #queue: Promise<unknown> = Promise.resolve();
+
+  /** @internal Use `load`. */
+  constructor(start: () => Promise<Thread>, timeout: number) {
+    this.#start = start;
+    this.#timeout = timeout;
+  }
+
+  /** Compiles a module with llc's flags. Functions that are the same as in the last call are not compiled again. */
+  compile(source: string, flags = ""): Promise<Result> {
+    return this.call("compile", source, flags);
+  }
+
+  /** Gives the SelectionDAG of one block: every stage with its steps, or the one stage that `at` names. */
+  dag(source: string, flags = "", at: Selection = {}): Promise<Dag> {
+    return this.call("dag", source, flags, at);
+  }
+
+  /** Gives one function after each pass. */
+  passes(source: string, flags = "", at: Selection = {}): Promise<Passes> {
+    return this.call("passes", source, flags, at);
+  }
+
+  /** Explains the instructions, registers, nodes, passes and flags of the target that the flags choose. */
+  reference(flags = ""): Promise<Reference> {
+    return this.call("reference", "", flags);
+  }
+
+  /** Writes a stage as `-emit=dag` does. */
+  stageText(stage: Stage): Promise<string> {
+    return this.call("stageText", "", "", { ...stage, steps: [] });
+  }
+
+  /** Writes a stage as `-emit=dot` does. */
+  stageDOT(stage: Stage): Promise<string> {
+    return this.call("stageDOT", "", "", { ...stage, steps: [] });
+  }
+
+  /** Gives a further instance with its own thread and cache, without loading the wasm again. It starts at its first call. */
+  fork(): Compiler {
+    return new Compiler(this.#start, this.#timeout);
+  }
+
+  /** Frees the instance once the calls made so far are answered. A later call starts a new one. */
+  close(): Promise<void> {
+    return this.#enqueue(async () => this.#discardThread());
+  }
+
+  /** @internal Calls a method of wasm/main.go. */
+  async call<T>(method: string, source: string, flags: string, argument: object = {}): Promise<T> {
+    if (typeof source !== "string" || typeof flags !== "string") throw new TypeError("the source and the flags must be strings");
+    const request: Request = [method, source, flags, JSON.stringify(argument)];
+    return decodeReply(await this.#enqueue(() => this.#send(request))) as T;
+  }
+
+  #enqueue<T>(job: () => Promise<T>): Promise<T> {
+    const outcome = this.#queue.then(job);
+    this.#queue = outcome.catch(() => {});
+    return outcome;
+  }
+
+  async #send(request: Request): Promise<ArrayBuffer> {
+    let timer: ReturnType<typeof setTimeout> | undefined;
+    const expiry = new Promise<never>((_, reject) => {
+      if (this.#timeout === Number.POSITIVE_INFINITY) return;
+      timer = setTimeout(() => reject(new Error(`it gave no answer in ${this.#timeout / 1000} s`)), this.#timeout);
+    });
+    try {
+      this.#thread ??= this.#start();
+      return await Promise.race([this.#thread.then((thread) => thread.send(request)), expiry]);
+    } catch (cause) {
+      this.#discardThread();
+      throw new CompilerError(`The compiler stopped: ${cause instanceof Error ? cause.message : cause}`, { cause });
+    } finally {
+      clearTimeout(timer);
+    }
+  }
+
+  #discardThread(): void {
+    this.#thread?.then((thread) => thread.stop()).catch(() => {});
+    this.#thread = undefined;
+  }
+}

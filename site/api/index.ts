@@ -1,0 +1,17 @@
+// The JS API, built into dist/dagbolt.mjs. What this file exports is public and stays compatible.
+
+import type { Compiler } from "./compiler.js";
+import { type LoadOptions, loadCompiler } from "./load.js";
+
+export { CompilerError } from "./compiler.js";
+export * from "./types.js";
+export type { Compiler, LoadOptions };
+
+/** Loads the compiler, in a browser or in Node.js 20 and later. */
+export async function load(options: LoadOptions = {}): Promise<Compiler> {
+  if (options.module) return loadCompiler(options);
+  const compiler = await loadCompiler({ ...options, url: options.url ?? new URL("dagbolt.wasm", import.meta.url) });
+  // A first small compile starts the worker and has the browser translate the commonest code.
+  await compiler.compile("define i32 @f(i32 %x) {\n  %y = add i32 %x, 1\n  ret i32 %y\n}\n", "-mtriple=mipsel");
+  return compiler;
+}

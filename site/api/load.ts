@@ -1,0 +1,47 @@
+import { Compiler } from "./compiler.js";
+import { importFromNode, inNode, startInline, startWorker } from "./thread.js";
+
+/** Says where the wasm is and how it runs. */
+export interface LoadOptions {
+  /** Where dagbolt.wasm is. The default is beside this module. */
+  url?: string | URL;
+  /** The compiled wasm. With it nothing is fetched, and the compiler runs in the calling thread. */
+  module?: WebAssembly.Module;
+  /** The milliseconds after which a call fails and its worker is replaced. The default is 60,000; Infinity sets no limit. */
+  timeout?: number;
+  /** Called with the part of the download that has arrived, from 0 to 1. */
+  onProgress?: (fraction: number) => void;
+}
+
+const defaultTimeout = 60_000;
+
+async function readWasm(url: URL): Promise<WebAssembly.Module> {
+  const { readFile } = await importFromNode<typeof import("node:fs/promises")>("node:fs/promises");
+  return WebAssembly.compile(new Uint8Array(await readFile(url)));
+}
+
+async function fetchWasm(url: string | URL, onProgress?: (fraction: number) => void): Promise<WebAssembly.Module> {
+  const response = await fetch(url);
+  if (!response.ok || !response.body) throw new Error(`the server answered ${response.status}`);
+  let received = 0;
+  const counter = new TransformStream<Uint8Array, Uint8Array>({
+    transform(chunk, output): void {
+      received += chunk.length;
+      onProgress?.(Math.min(received / WASM_BYTES, 1));
+      output.enqueue(chunk);
+    },
+  });
+  // The response is made anew because streaming needs a MIME type that not every file server sends.
+  const headers = { "Content-Type": "application/wasm" };
+  return WebAssembly.compileStreaming(new Response(response.body.pipeThrough(counter), { headers }));
+}
+
+/** Loads the compiler. Unlike the package's `load`, it has no default for `url`, so classic scripts can use it too. */
+export async function loadCompiler({ url = "", module, timeout = defaultTimeout, onProgress }: LoadOptions): Promise<Compiler> {
+  if (module) return new Compiler(() => startInline(module), Number.POSITIVE_INFINITY);
+  const loading = inNode && String(url).startsWith("file:") ? readWasm(new URL(url)) : fetchWasm(url, onProgress);
+  const compiled = await loading.catch((cause: Error) => {
+    throw new Error(`Could not load ${url}: ${cause.message}`, { cause });
+  });
+  return new Compiler(() => startWorker(compiled), timeout);
+}

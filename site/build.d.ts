@@ -1,0 +1,28 @@
+// What scripts/bundle-plugins.mjs and scripts/build-site.mjs provide at build time.
+
+/** The size of dagbolt.wasm. Content-Length does not give it when the server compresses. */
+declare const WASM_BYTES: number;
+
+/** A worker's entry point, bundled into the text of a classic script. */
+declare module "bundle:*" {
+  const source: string;
+  export default source;
+}
+
+/** The Go toolchain's wasm_exec.js, given a global object of its own. */
+declare module "virtual:go-runtime" {
+  interface Go {
+    importObject: WebAssembly.Imports;
+    exit(code: number): void;
+    run(instance: WebAssembly.Instance): Promise<void>;
+  }
+  export function createGo(globals: { print(bytes: Uint8Array): void; [name: string]: unknown }): Go;
+}
+
+/** The files in site/examples, in the order of their names. */
+declare module "virtual:examples" {
+  const files: string[];
+  export default files;
+}
+
+declare module "*.css";

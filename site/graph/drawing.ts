@@ -1,0 +1,108 @@
+import { type Child, setChildren, svg } from "../lib/dom.js";
+import { type Box, type Graph, type Link, measure, metrics, type Shape } from "./graph.js";
+import type { Layout, Point } from "./layout.js";
+
+/** A box as it is drawn. */
+export interface DrawnBox {
+  box: Box;
+  element: SVGGElement;
+  centre: Point;
+  /** What the element was last filled from. */
+  signature: string;
+}
+
+function drawPorts(labels: string[], widths: number[], top: number, side: "input" | "output"): SVGElement[] {
+  let left = 0;
+  return labels.map((label, index) => {
+    const [x, width] = [left, widths[index] ?? 0];
+    left += width;
+    return svg(
+      "g",
+      { class: `port ${side}`, "data-port": index },
+      index > 0 && svg("path", { class: "rule", d: `M${x} ${top}v${metrics.portRow}` }),
+      svg("text", { x: x + width / 2, y: top + 11 }, label),
+    );
+  });
+}
+
+function drawBox(box: Box, { width, height, bodyHeight, inputs, outputs }: Shape): Child[] {
+  const top = inputs.length > 0 ? metrics.portRow : 0;
+  const bottom = top + bodyHeight;
+  const detail = (text: string, index: number): SVGElement =>
+    svg("text", { class: "detail", x: metrics.padding, y: top + metrics.titleRow + index * metrics.detailRow + 8 }, text);
+  return [
+    svg("rect", { class: "paper", width, height, rx: 4 }),
+    svg("rect", { class: "body", y: top, width, height: bodyHeight }),
+    ...drawPorts(box.inputs, inputs, 0, "input"),
+    svg("text", { class: "title", x: width / 2, y: top + 15 }, svg("tspan", { class: "name" }, box.name), ` ${box.title}`),
+    ...box.details.map(detail),
+    ...drawPorts(box.outputs, outputs, bottom, "output"),
+    svg("rect", { class: "outline", width, height, rx: 4 }),
+  ];
+}
+
+function drawLink({ from, to, kind, classes = "" }: Link, points: Point[]): SVGElement {
+  const [[x, y] = [0, 0], [beforeX, beforeY] = [x, y - 1]] = points.toReversed();
+  const angle = (Math.atan2(y - beforeY, x - beforeX) * 180) / Math.PI;
+  return svg(
+    "g",
+    { class: `edge ${kind} ${classes}`, "data-from": from, "data-to": to },
+    points.length > 1 && svg("path", { class: "curve", d: `M${points[0]}C${points.slice(1).join(" ")}` }),
+    svg("path", { class: "arrow", d: "M1 0l-6 -3v6z", transform: `translate(${x} ${y}) rotate(${angle})` }),
+  );
+}
+
+/** The SVG of a graph. A box keeps its element from one graph to the next, so that it glides to its new place. */
+export class Drawing {
+  readonly boxes = new Map<number, DrawnBox>();
+  private readonly linkLayer = svg("g");
+  private readonly boxLayer = svg("g");
+  readonly element = svg("g", { class: "drawing" }, this.linkLayer, this.boxLayer);
+
+  /** Forgets the boxes, for a graph whose ids mean something else. */
+  clear(): void {
+    this.boxes.clear();
+    this.boxLayer.replaceChildren();
+  }
+
+  /** Draws a graph in place of the last one. */
+  draw(graph: Graph, layout: Layout): void {
+    const ids = new Set(graph.boxes.map(({ id }) => id));
+    for (const [id, { element }] of this.boxes) {
+      if (ids.has(id)) continue;
+      element.remove();
+      this.boxes.delete(id);
+    }
+    const moved = graph.boxes.filter((box, index) => this.place(box, layout.centres[index] ?? [0, 0]));
+    setChildren(
+      this.linkLayer,
+      graph.links.map((link, index) => drawLink(link, layout.curves[index] ?? [])),
+    );
+    this.linkLayer.classList.toggle("arriving", moved.length > 0);
+  }
+
+  /** Sets a class on the boxes that pass a test, and takes it from the others. */
+  mark(name: string, test: (box: Box) => boolean): void {
+    for (const { box, element } of this.boxes.values()) element.classList.toggle(name, test(box));
+  }
+
+  /** Draws the links of one box more strongly. */
+  markLinks(id: number): void {
+    for (const link of this.linkLayer.children as HTMLCollectionOf<SVGElement>) {
+      link.classList.toggle("strong", link.dataset.from === String(id) || link.dataset.to === String(id));
+    }
+  }
+
+  /** Draws one box, and tells whether it had been somewhere else. */
+  private place(box: Box, centre: Point): boolean {
+    const old = this.boxes.get(box.id);
+    const element = old?.element ?? this.boxLayer.appendChild(svg("g", { "data-id": box.id }));
+    const shape = measure(box);
+    const signature = JSON.stringify([box.name, box.title, box.details, box.inputs, box.outputs]);
+    if (signature !== old?.signature) setChildren(element, drawBox(box, shape));
+    element.setAttribute("class", `node ${box.classes}`);
+    element.style.transform = `translate(${centre[0] - shape.width / 2}px, ${centre[1] - shape.height / 2}px)`;
+    this.boxes.set(box.id, { box, element, centre, signature });
+    return old !== undefined && String(old.centre) !== String(centre);
+  }
+}

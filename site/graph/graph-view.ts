@@ -1,0 +1,231 @@
+import { button, symbolButton } from "../lib/controls.js";
+import { closest, download, html, setChildren, svg } from "../lib/dom.js";
+import { onChange } from "../lib/signal.js";
+import { type Explanation, explainOnHover } from "../lib/tooltip.js";
+import { areCounterparts } from "../model/origin.js";
+import type { Session } from "../model/session.js";
+import { Drawing } from "./drawing.js";
+import { exportSvg } from "./export-svg.js";
+import { type Box, type Graph, neighbourhood } from "./graph.js";
+import type { Layouter } from "./layout.js";
+import { Viewport } from "./viewport.js";
+
+/** A graph with what its boxes do. */
+export interface Scene {
+  graph: Graph;
+  /** Names what the graph is of, and its exported files. Within one subject boxes glide and the view keeps its place. */
+  subject: string;
+  /** The selected box, or -1. */
+  selected: number;
+  /** The boxes of most interest when none is selected. The first is kept in sight. */
+  focus: number[];
+  /** Called when a click, a key or the search reaches a box, and with -1 to select none. */
+  select(id: number): void;
+  /** Called on a click or Enter. */
+  open?(id: number): void;
+  explain?(id: number, input: number | undefined): Explanation | undefined;
+  dot(): Promise<string>;
+}
+
+/** A graph of more boxes than this is cut down to a neighbourhood of the next many. */
+const wholeGraphLimit = 300;
+const firstNeighbourhood = 80;
+const zoomStep = 1.3;
+
+const keyHelp = "Up and Down follow edges, Left and Right reach neighbours, + and - zoom, 0 fits, / searches";
+
+function describe(box: Box): string {
+  return [box.name, box.title, ...box.details, ...box.inputs, ...box.outputs].join(" ");
+}
+
+/** An interactive graph: pan and zoom, search, walking by keyboard, neighbourhoods of big graphs, and export. */
+export class GraphView {
+  readonly element: HTMLElement;
+  private readonly session: Session;
+  private readonly layouter: Layouter;
+  private readonly drawing = new Drawing();
+  private readonly frame: SVGSVGElement;
+  private readonly viewport: Viewport;
+  private readonly searchField = html("input", { type: "search", placeholder: "Find", "aria-label": "Find in the graph" });
+  private readonly matchCount = html("span", { class: "muted", role: "status" });
+  private readonly partNotice = html("div", { class: "graph-part" });
+  private readonly announcement = html("div", { class: "visually-hidden", role: "status" });
+  private readonly redraw: () => void;
+  private scene?: Scene;
+  private drawn?: { subject: string; width: number; height: number };
+  private limit = firstNeighbourhood;
+
+  constructor(session: Session, layouter: Layouter, name: string, legend?: HTMLElement) {
+    this.session = session;
+    this.layouter = layouter;
+    const attributes = { role: "application", tabindex: 0, "aria-label": name, "aria-description": keyHelp };
+    this.frame = svg("svg", attributes, this.drawing.element);
+    this.viewport = new Viewport(this.frame, this.drawing.element);
+    this.redraw = session.job(() => this.draw());
+    this.element = html("div", { class: "graph" }, this.frame, this.partNotice, this.announcement, this.tools(legend));
+    this.listen();
+  }
+
+  /** Shows a scene in place of the last one. */
+  show(scene: Scene): void {
+    if (scene.subject !== this.scene?.subject) this.limit = firstNeighbourhood;
+    this.scene = scene;
+    this.element.setAttribute("aria-busy", "true");
+    this.redraw();
+  }
+
+  private tools(legend?: HTMLElement): HTMLElement {
+    const zoom = [
+      symbolButton("−", "Zoom out", () => this.viewport.zoom(1 / zoomStep)),
+      symbolButton("+", "Zoom in", () => this.viewport.zoom(zoomStep)),
+      button("Fit", () => this.viewport.fit(), { title: "Fit the graph to the view" }),
+      button("SVG", () => this.saveSvg(), { title: "Save the graph as SVG" }),
+      button(
+        "DOT",
+        this.session.job(() => this.saveDot()),
+        { title: "Save the graph as Graphviz DOT" },
+      ),
+    ];
+    return html(
+      "div",
+      { class: "bar graph-tools" },
+      this.searchField,
+      this.matchCount,
+      legend,
+      html("div", { class: "bar-end" }, ...zoom),
+    );
+  }
+
+  private listen(): void {
+    const { frame, session } = this;
+    const idOf = (element: Element | null): number => Number(element?.closest<SVGElement>(".node")?.dataset.id ?? -1);
+    frame.addEventListener("click", (event) => {
+      if (this.viewport.dragged) return;
+      const id = idOf(closest(event, ".node"));
+      this.scene?.select(id);
+      if (id >= 0) this.scene?.open?.(id);
+    });
+    frame.addEventListener("pointerover", (event) => {
+      session.pointed.value = this.drawing.boxes.get(idOf(closest(event, ".node")))?.box.origin;
+    });
+    frame.addEventListener("pointerleave", () => {
+      session.pointed.value = undefined;
+    });
+    frame.addEventListener("keydown", (event) => this.key(event));
+    this.searchField.addEventListener("input", () => this.markMatches());
+    this.searchField.addEventListener("keydown", (event) => event.key === "Enter" && this.selectMatch(event.shiftKey ? -1 : 1));
+    explainOnHover(this.element, ".node, .node .input", (target) => {
+      const port = target.getAttribute("data-port");
+      return this.scene?.explain?.(idOf(target), port === null ? undefined : Number(port));
+    });
+    onChange([session.pointed, session.chosen], () => this.markLit());
+  }
+
+  private async draw(): Promise<void> {
+    const { scene } = this;
+    if (!scene) return;
+    const centres = scene.selected < 0 ? scene.focus : [scene.selected, ...scene.focus];
+    const total = scene.graph.boxes.length;
+    const graph = total > Math.max(wholeGraphLimit, this.limit) ? neighbourhood(scene.graph, centres, this.limit) : scene.graph;
+    const layout = await this.layouter.layOut(graph);
+    const newSubject = scene.subject !== this.drawn?.subject;
+    if (newSubject) this.drawing.clear();
+    this.drawn = { subject: scene.subject, width: layout.width, height: layout.height };
+    this.drawing.draw(graph, layout);
+    this.drawing.mark("selected", ({ id }) => id === scene.selected);
+    this.drawing.markLinks(scene.selected);
+    this.markLit();
+    this.markMatches();
+    this.showPart(graph.boxes.length, total);
+    this.viewport.setContent(layout, newSubject);
+    const centre = centres.map((id) => this.drawing.boxes.get(id)).find(Boolean);
+    if (centre) this.viewport.reveal(centre.centre);
+    this.announcement.textContent = centre?.box.id === scene.selected ? describe(centre.box) : "";
+    if (scene === this.scene) this.element.setAttribute("aria-busy", "false");
+  }
+
+  private showPart(shown: number, total: number): void {
+    const grow = (): void => {
+      this.limit *= 2;
+      this.redraw();
+    };
+    const text = `The ${shown} nodes nearest the selection, of ${total.toLocaleString("en")}`;
+    setChildren(this.partNotice, shown < total ? [text, button("Show more", grow, { "data-key": "more" })] : []);
+  }
+
+  private markLit(): void {
+    this.drawing.mark("lit", ({ origin }) => areCounterparts(origin, this.session.lit));
+  }
+
+  private matches(): number[] {
+    const query = this.searchField.value.trim().toLowerCase();
+    const boxes = query ? (this.scene?.graph.boxes ?? []) : [];
+    const named = boxes.filter(({ name }) => name === query);
+    return (named.length > 0 ? named : boxes.filter((box) => describe(box).toLowerCase().includes(query))).map(({ id }) => id);
+  }
+
+  private markMatches(): void {
+    const matches = new Set(this.matches());
+    this.drawing.mark("found", ({ id }) => matches.has(id));
+    this.matchCount.textContent = this.searchField.value ? `${matches.size} found` : "";
+  }
+
+  private selectMatch(direction: number): void {
+    const matches = this.matches();
+    const next = matches.at((matches.indexOf(this.scene?.selected ?? -1) + direction) % matches.length);
+    if (next !== undefined) this.scene?.select(next);
+  }
+
+  private key(event: KeyboardEvent): void {
+    const { scene, viewport } = this;
+    if (!scene || event.ctrlKey || event.metaKey || event.altKey) return;
+    const actions: Record<string, (() => void) | false> = {
+      ArrowUp: () => this.follow(scene, "to", "from"),
+      ArrowDown: () => this.follow(scene, "from", "to"),
+      // With nothing selected, Left and Right belong to the view around the graph.
+      ArrowLeft: scene.selected >= 0 && (() => this.sidestep(scene, -1)),
+      ArrowRight: scene.selected >= 0 && (() => this.sidestep(scene, 1)),
+      Enter: () => scene.selected >= 0 && scene.open?.(scene.selected),
+      Escape: () => scene.select(-1),
+      "+": () => viewport.zoom(zoomStep),
+      "=": () => viewport.zoom(zoomStep),
+      "-": () => viewport.zoom(1 / zoomStep),
+      "0": () => viewport.fit(),
+      "/": () => this.searchField.focus(),
+    };
+    const action = actions[event.key];
+    if (!action) return;
+    event.preventDefault();
+    action();
+  }
+
+  private follow({ graph, selected, select }: Scene, here: "from" | "to", there: "from" | "to"): void {
+    const start = here === "to" ? graph.boxes.at(-1) : graph.boxes[0];
+    const next = selected < 0 ? start?.id : graph.links.find((link) => link[here] === selected)?.[there];
+    if (next !== undefined) select(next);
+  }
+
+  /** Moves to the nearest box on one side that shares a user or an operand with the selected one, or else a row. */
+  private sidestep({ graph: { links }, selected, select }: Scene, direction: number): void {
+    const [x, y] = this.drawing.boxes.get(selected)?.centre ?? [0, 0];
+    const users = new Set(links.filter(({ from }) => from === selected).map(({ to }) => to));
+    const operands = new Set(links.filter(({ to }) => to === selected).map(({ from }) => from));
+    const siblings = new Set(links.flatMap(({ from, to }) => [users.has(to) ? from : -1, operands.has(from) ? to : -1]));
+    const candidates = [...this.drawing.boxes.values()]
+      .filter(({ box, centre }) => box.id !== selected && (siblings.has(box.id) || Math.abs(centre[1] - y) < 1))
+      .map(({ box, centre }) => ({ id: box.id, distance: (centre[0] - x || centre[1] - y) * direction }))
+      .filter(({ distance }) => distance > 0);
+    const [nearest] = candidates.sort((a, b) => a.distance - b.distance);
+    if (nearest) select(nearest.id);
+  }
+
+  private saveSvg(): void {
+    if (!this.drawn) return;
+    const text = exportSvg(this.drawing.element, this.drawn, getComputedStyle(this.element).backgroundColor);
+    download(`${this.drawn.subject}.svg`, text, "image/svg+xml");
+  }
+
+  private async saveDot(): Promise<void> {
+    if (this.scene) download(`${this.scene.subject}.dot`, await this.scene.dot(), "text/vnd.graphviz");
+  }
+}

@@ -1,0 +1,60 @@
+// Elements are made here and never from markup, so that users' text stays text.
+
+/** What an element can hold; the empty values are left out. */
+export type Child = Node | string | false | null | undefined;
+
+/** Attributes by name, and listeners under names such as "onclick". */
+export type Attributes = Record<string, string | number | boolean | undefined | ((event: never) => void)>;
+
+function fill<E extends Element>(element: E, attributes: Attributes, children: Child[]): E {
+  for (const [name, value] of Object.entries(attributes)) {
+    if (typeof value === "function") element.addEventListener(name.slice(2), value as EventListener);
+    else if (typeof value === "boolean" && !name.startsWith("aria-")) element.toggleAttribute(name, value);
+    else if (value !== undefined) element.setAttribute(name, String(value));
+  }
+  setChildren(element, children);
+  return element;
+}
+
+/** Makes an HTML element. */
+export function html<K extends keyof HTMLElementTagNameMap>(
+  tag: K,
+  attributes: Attributes = {},
+  ...children: Child[]
+): HTMLElementTagNameMap[K] {
+  return fill(document.createElement(tag), attributes, children);
+}
+
+/** Makes an SVG element. */
+export function svg<K extends keyof SVGElementTagNameMap>(
+  tag: K,
+  attributes: Attributes = {},
+  ...children: Child[]
+): SVGElementTagNameMap[K] {
+  return fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+}
+
+/** Replaces what an element holds. A focused control hands the focus to the new one with the same `data-key`. */
+export function setChildren(element: Element, children: Child[]): void {
+  const focused = element.isConnected ? element.querySelector<HTMLElement>(":focus")?.dataset.key : undefined;
+  element.replaceChildren();
+  for (const child of children) if (child) element.append(child);
+  if (focused) element.querySelector<HTMLElement>(`[data-key="${CSS.escape(focused)}"]`)?.focus();
+}
+
+/** Finds the nearest element at or around an event's target that matches a selector. */
+export function closest<E extends Element = HTMLElement>(event: Event, selector: string): E | null {
+  return event.target instanceof Element ? event.target.closest<E>(selector) : null;
+}
+
+/** Has the browser save a text as a file. */
+export function download(name: string, text: string, type = "text/plain"): void {
+  const href = URL.createObjectURL(new Blob([text], { type }));
+  html("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+/** Writes a count with its noun, such as "1 step" or "3 steps". */
+export function plural(count: number, noun: string, nouns = `${noun}s`): string {
+  return `${count.toLocaleString("en")} ${count === 1 ? noun : nouns}`;
+}

@@ -1,0 +1,63 @@
+import { LineKind, type Result } from "../api/types.js";
+
+/** Which of the lines that are not code to show. */
+export interface Filters {
+  showDirectives: boolean;
+  showUnusedLabels: boolean;
+  showComments: boolean;
+}
+
+/** The lines of assembly that pass the filters. */
+export interface FilteredAssembly {
+  texts: string[];
+  /** The index that each has in the whole assembly. */
+  indices: number[];
+}
+
+/** A label that is private to the file: it starts with $ on Mips and .L on Hexagon. Registers' names are shorter. */
+const privateLabel = /(?:\$|\.L)[\w.$]{4,}/g;
+const trailingComment = /\s+(?:# |\/\/)[^"]*$/;
+
+/** Returns the label that a line defines. */
+export function definedLabel(text: string): string {
+  return text.replace(trailingComment, "").trim().replace(/:$/, "");
+}
+
+function usedLabels(texts: string[], kinds: Int32Array): Set<string> {
+  const used = new Set<string>();
+  texts.forEach((text, index) => {
+    if (kinds[index] === LineKind.label || kinds[index] === LineKind.directive || kinds[index] === LineKind.comment) return;
+    for (const label of text.match(privateLabel) ?? []) used.add(label);
+  });
+  return used;
+}
+
+/** Applies the filters to a result's assembly. */
+export function filterAssembly({ assembly, lines }: Result, filters: Filters): FilteredAssembly {
+  const texts = assembly.split("\n");
+  if (texts.at(-1) === "") texts.pop();
+  const used = filters.showUnusedLabels ? undefined : usedLabels(texts, lines.kind);
+  const passes = (text: string, kind: number | undefined): boolean => {
+    if (kind === LineKind.directive || kind === LineKind.blank) return filters.showDirectives;
+    if (kind === LineKind.comment) return filters.showComments;
+    if (kind !== LineKind.label || !used) return true;
+    const label = definedLabel(text);
+    return used.has(label) || label.match(privateLabel)?.[0] !== label;
+  };
+  const filtered: FilteredAssembly = { texts: [], indices: [] };
+  texts.forEach((text, index) => {
+    if (!passes(text, lines.kind[index])) return;
+    const mayHaveComment = !filters.showComments && (text.includes("# ") || text.includes("//"));
+    filtered.texts.push(mayHaveComment ? text.replace(trailingComment, "") : text);
+    filtered.indices.push(index);
+  });
+  return filtered;
+}
+
+/** Counts the instructions and packets of a result. */
+export function countCode({ functions }: Result): { instructions: number; packets: number } {
+  return {
+    instructions: functions.reduce((total, { instructions }) => total + instructions, 0),
+    packets: functions.reduce((total, { packets }) => total + packets, 0),
+  };
+}

@@ -1,0 +1,82 @@
+import type { Dag, DagNode, Selection, Stage } from "../api/types.js";
+import { debounce } from "../lib/latest.js";
+import { Signal, watch } from "../lib/signal.js";
+import type { Compiled, Session } from "./session.js";
+import { stages } from "./workspace.js";
+
+/** A block's DAG with the question that it answers. */
+export interface LoadedDag {
+  dag: Dag;
+  /** Whether it has all stages and their steps, or only the stage that was shown. */
+  complete: boolean;
+  input: Compiled;
+  at: Selection;
+}
+
+/** The steps of a DAG up to this size are recorded as soon as typing pauses; those of a larger one when asked for. */
+const eagerHistoryNodes = 600;
+const eagerHistoryDelay = 250;
+
+function answers({ dag, input, at }: LoadedDag, newInput: Compiled, newAt: Selection): boolean {
+  if (input !== newInput) return false;
+  if (newAt.block !== undefined) return newAt.function === dag.function && newAt.block === dag.block;
+  if (at.block !== undefined || at.function !== newAt.function) return false;
+  const [block, line] = [dag.blocks.find(({ id }) => id === dag.block), newAt.line ?? 0];
+  return at.line === line || (block !== undefined && block.line <= line && line <= block.endLine);
+}
+
+/** Finds a stage by name or, when the compiler skipped or never reached it, the last one before it. */
+export function stageNamed(dag: Dag, name: string): Stage | undefined {
+  const rank = (stage: string): number => stages.findIndex(([value]) => value === stage);
+  return dag.stages.findLast((stage) => rank(stage.name) <= rank(name));
+}
+
+/** Keeps the DAG of the session's block loaded: the shown stage at once, and the whole history when it is needed. */
+export class DagModel {
+  readonly loaded = new Signal<LoadedDag | undefined>(undefined);
+  private readonly session: Session;
+  private historyWantedFor?: LoadedDag;
+
+  constructor(session: Session) {
+    this.session = session;
+    const { view, line, function: name, block, stage, step, node } = session.state;
+    const load = session.job(() => this.load());
+    watch([session.shown, view, line, name, block, stage, step, node], load);
+    const loadHistory = (): void => {
+      const loaded = this.loaded.value;
+      if ((loaded?.dag.stages[0]?.nodes.length ?? 0) > eagerHistoryNodes) return;
+      this.historyWantedFor = loaded;
+      load();
+    };
+    this.loaded.listen(debounce(loadHistory, eagerHistoryDelay));
+  }
+
+  /** The loaded DAG, provided that it is the one that the session now asks for. */
+  get current(): LoadedDag | undefined {
+    const [loaded, input] = [this.loaded.value, this.session.shown.value];
+    return loaded && input && answers(loaded, input, this.session.selection) ? loaded : undefined;
+  }
+
+  /** Finds a node in its latest form, even one that lived only between two steps. */
+  findNode(id: number): DagNode | undefined {
+    for (const stage of this.current?.dag.stages.toReversed() ?? []) {
+      const hasId = (node: DagNode): boolean => node.id === id;
+      const node = stage.nodes.find(hasId) ?? stage.steps.flatMap((step) => step.added).find(hasId);
+      if (node) return node;
+    }
+    return undefined;
+  }
+
+  private async load(): Promise<void> {
+    const { views } = await this.session.compilers;
+    const { view, stage, step, node } = this.session.state;
+    const [input, at, current] = [this.session.shown.value, this.session.selection, this.current];
+    if (!input || current?.complete || (view.value !== "dag" && node.value < 0)) return;
+    const lacksStage = current?.at.stage === stage.value && current.dag.stages.length === 0;
+    const complete = step.value >= 0 || node.value >= 0 || lacksStage || (!!current && current === this.historyWantedFor);
+    if (!complete && current?.at.stage === stage.value) return;
+    if (!complete) at.stage = stage.value;
+    const dag = await views.dag(input.source, input.flags, at);
+    this.loaded.value = { dag, complete, input, at };
+  }
+}

@@ -1,0 +1,32 @@
+// Looks up hover text in a target's reference.
+
+import type { DagNode, Entry, Reference } from "../api/types.js";
+import type { Explanation } from "../lib/tooltip.js";
+
+function find<T extends Entry>(entries: T[] | undefined, name: string): T | undefined {
+  return entries?.find((entry) => entry.name === name);
+}
+
+/** Explains a DAG node's kind or machine opcode. */
+export function explainNode(reference: Reference | undefined, node: DagNode): Explanation | undefined {
+  return node.machine ? explainOpcode(reference, node.op) : find(reference?.nodes, node.op);
+}
+
+/** Explains a word of a DAG dump or of machine IR. */
+export function explainOpcode(reference: Reference | undefined, word: string): Explanation | undefined {
+  return find(reference?.instructions, word) ?? find(reference?.nodes, word);
+}
+
+/** Explains a register, however assembly or machine IR spells it. */
+export function explainRegister(reference: Reference | undefined, word: string): Explanation | undefined {
+  const bare = (name: string): string => name.replace(/^\$|\.(?:new|cur|tmp|[a-z]{1,2})$/g, "").toLowerCase();
+  return reference?.registers.find(({ name }) => bare(name) === bare(word));
+}
+
+/** Explains an instruction or an intrinsic of LLVM IR. */
+export function explainIr(reference: Reference | undefined, word: string): Explanation | undefined {
+  if (!word.startsWith("@")) return find(reference?.irInstructions, word);
+  // An overloaded intrinsic's name goes on with its types, so the longest known prefix is the intrinsic.
+  const matches = reference?.intrinsics.filter(({ name }) => `${word}.`.startsWith(`@${name}.`));
+  return matches?.sort((a, b) => b.name.length - a.name.length)[0];
+}

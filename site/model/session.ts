@@ -1,0 +1,153 @@
+import type { Compiler } from "../api/compiler.js";
+import type { Reference, Result, Selection } from "../api/types.js";
+import { latest } from "../lib/latest.js";
+import { onChange, Signal, watch } from "../lib/signal.js";
+import { targetIn, withoutTarget, withTarget } from "./flags.js";
+import { lineOrigin, type Origin } from "./origin.js";
+import { defaultWorkspace, type Workspace } from "./workspace.js";
+
+/** A result with the input that gave it. */
+export interface Compiled {
+  source: string;
+  flags: string;
+  result: Result;
+}
+
+/** The instances that a session calls. When they differ, the assembly never waits for a DAG or a pass listing. */
+export interface Compilers {
+  assembly: Compiler;
+  views: Compiler;
+}
+
+type State = { readonly [K in keyof Workspace]: Signal<Workspace[K]> };
+
+/** Whether a result is worth showing: it is whole, or the back end stopped on some functions and compiled others. */
+function isUsable({ ok, diagnostics, functions }: Result): boolean {
+  return ok || (diagnostics.every((d) => d.severity !== "error" || d.pass) && functions.some((f) => f.instructions > 0));
+}
+
+/** One text with its results and its selection. Views share a session and know nothing of each other. */
+export class Session {
+  /** The workspace, as a signal for each field. */
+  readonly state: State;
+  /** The newest result, whose diagnostics are shown. */
+  readonly compiled = new Signal<Compiled | undefined>(undefined);
+  /** The newest usable result, which the panes show. */
+  readonly shown = new Signal<Compiled | undefined>(undefined);
+  /** Whether `shown` is of an earlier text, because the present one does not compile. */
+  readonly stale = new Signal(false);
+  readonly reference = new Signal<Reference | undefined>(undefined);
+  /** Why the last call to a compiler or to the layout failed, or "". */
+  readonly failure = new Signal("");
+  /** What the pointer is on, and what was last chosen. The first, or else the second, lights up its counterparts. */
+  readonly pointed = new Signal<Origin | undefined>(undefined);
+  readonly chosen = new Signal<Origin | undefined>(undefined);
+  readonly compilers: Promise<Compilers>;
+
+  constructor(compilers: Promise<Compilers>, workspace: Workspace) {
+    this.compilers = compilers;
+    this.state = Object.fromEntries(Object.entries(workspace).map(([name, value]) => [name, new Signal(value)])) as State;
+    const { source, flags, target } = this.state;
+    for (const input of [source, flags, target]) input.listen(() => this.clearSelection());
+    this.state.stage.listen(() => this.update({ step: -1 }));
+    this.keepTargetAndFlagsInStep();
+    watch(
+      [source, flags, target],
+      this.job(() => this.compile()),
+    );
+    onChange(
+      [this.compiled],
+      this.job(() => this.loadReference()),
+    );
+  }
+
+  /** The flags that the compiler gets. */
+  get flags(): string {
+    return withTarget(this.state.flags.value, this.state.target.value);
+  }
+
+  /** The function and block that the views are of. */
+  get selection(): Selection {
+    const { line, function: name, block } = this.state;
+    return { line: line.value, function: name.value || undefined, block: block.value < 0 ? undefined : block.value };
+  }
+
+  /** What lights up its counterparts now. */
+  get lit(): Origin | undefined {
+    return this.pointed.value ?? this.chosen.value;
+  }
+
+  /** Returns the present workspace. */
+  snapshot(): Workspace {
+    return Object.fromEntries(Object.entries(this.state).map(([name, signal]) => [name, signal.value])) as Workspace;
+  }
+
+  /** Sets fields of the workspace. */
+  update(changes: Partial<Workspace>): void {
+    for (const name of Object.keys(defaultWorkspace) as (keyof Workspace)[]) {
+      const signal: { value: unknown } = this.state[name];
+      signal.value = changes[name] ?? signal.value;
+    }
+  }
+
+  /** Puts the cursor on a line of the source, and shows the block that holds it. */
+  goToLine(line: number): void {
+    this.clearSelection();
+    this.update({ line, function: "", block: -1 });
+    this.chosen.value = lineOrigin(line);
+  }
+
+  /** Shows a function, and one of its blocks unless `block` is -1. */
+  goToBlock(name: string, block: number): void {
+    this.clearSelection();
+    this.update({ function: name, block });
+  }
+
+  /** Selects an instruction, with the DAG node behind it. */
+  selectInstruction(origin: Origin, asmLine = 0): void {
+    const { lines, function: name, block, node } = origin;
+    this.update({ line: lines[0], function: name, block, node, asmLine, step: -1 });
+    this.chosen.value = origin;
+  }
+
+  /** Leaves no step, node or instruction selected. */
+  clearSelection(): void {
+    this.update({ step: -1, node: -1, asmLine: 0 });
+    this.chosen.value = undefined;
+  }
+
+  /** Returns a trigger for a job that asks a worker about the present state. See `latest`. */
+  job(run: () => Promise<void>): () => void {
+    return latest(run, (error) => {
+      this.failure.value = error.message;
+    });
+  }
+
+  private keepTargetAndFlagsInStep(): void {
+    const { flags, target } = this.state;
+    flags.listen(() => this.update({ target: targetIn(flags.value) }));
+    target.listen(() => {
+      if (targetIn(flags.value) !== target.value) flags.value = withoutTarget(flags.value);
+    });
+  }
+
+  private async compile(): Promise<void> {
+    const { assembly } = await this.compilers;
+    const input = { source: this.state.source.value, flags: this.flags };
+    const result = await assembly.compile(input.source, input.flags).catch((error: Error) => {
+      this.stale.value = true;
+      throw new Error(`${error.message}. Your text is safe, and the next edit starts a new compiler.`);
+    });
+    this.failure.value = "";
+    this.compiled.value = { ...input, result };
+    this.stale.value = !isUsable(result);
+    if (!this.stale.value) this.shown.value = this.compiled.value;
+  }
+
+  private async loadReference(): Promise<void> {
+    const target = this.shown.value?.result.target || this.state.target.value || "mips";
+    if (target.startsWith(this.reference.value?.target ?? "none")) return;
+    const { views } = await this.compilers;
+    this.reference.value = await views.reference(`-mtriple=${target}`);
+  }
+}

@@ -1,0 +1,53 @@
+// A workspace in a URL fragment: "#v1=" and its JSON, deflated, in base64url. Fields at their defaults are written too,
+// so that a link keeps its meaning if a default changes.
+
+import { maxWorkspaceBytes, toWorkspace, type Workspace } from "./workspace.js";
+
+const version = 1;
+const linkForm = /^#v(\d+)=(.*)$/s;
+
+function toBase64Url(bytes: Uint8Array): string {
+  const binary = Array.from(bytes, (byte) => String.fromCharCode(byte)).join("");
+  return btoa(binary).replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
+}
+
+function fromBase64Url(text: string): Uint8Array<ArrayBuffer> {
+  return Uint8Array.from(atob(text.replaceAll("-", "+").replaceAll("_", "/")), (character) => character.charCodeAt(0));
+}
+
+/** Returns the fragment, with its "#", that opens a workspace. */
+export async function encodeLink(workspace: Workspace): Promise<string> {
+  const packed = new Blob([JSON.stringify(workspace)]).stream().pipeThrough(new CompressionStream("deflate"));
+  return `#v${version}=${toBase64Url(new Uint8Array(await new Response(packed).arrayBuffer()))}`;
+}
+
+async function unpack(payload: string): Promise<string> {
+  const reader = new Blob([fromBase64Url(payload)]).stream().pipeThrough(new DecompressionStream("deflate")).getReader();
+  const chunks: Uint8Array<ArrayBuffer>[] = [];
+  let size = 0;
+  for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
+    size += chunk.value.length;
+    if (size > maxWorkspaceBytes) {
+      await reader.cancel();
+      throw new RangeError(`This link unpacks to more than the limit of ${maxWorkspaceBytes >> 20} MB.`);
+    }
+    chunks.push(chunk.value);
+  }
+  return new Blob(chunks).text();
+}
+
+/** Tells whether a fragment is meant as a share link. */
+export function isLink(fragment: string): boolean {
+  return linkForm.test(fragment);
+}
+
+/** Reads the workspace in a fragment. The error of a bad link has a message for the user. */
+export async function decodeLink(fragment: string): Promise<Workspace> {
+  const [, linkVersion, payload = ""] = fragment.match(linkForm) ?? [];
+  if (Number(linkVersion) > version) throw new Error("This link was made by a newer version of Dagbolt.");
+  try {
+    return toWorkspace(JSON.parse(await unpack(payload)));
+  } catch (cause) {
+    throw cause instanceof RangeError ? cause : new Error("This link is cut off or damaged.", { cause });
+  }
+}

@@ -1,0 +1,52 @@
+import { loadCompiler } from "../api/load.js";
+import { Layouter } from "../graph/layout.js";
+import { html } from "../lib/dom.js";
+import { watch } from "../lib/signal.js";
+import { examples } from "../model/examples.js";
+import { type Compilers, Session } from "../model/session.js";
+import { defaultWorkspace } from "../model/workspace.js";
+import { createContext } from "../views/context.js";
+import { Documents } from "./documents.js";
+import { lastWorkspace } from "./drafts.js";
+import { footer, header } from "./header.js";
+import { Notices } from "./notices.js";
+import { panes } from "./panes.js";
+
+/** Where the page's two large files are. Blob URLs serve too. */
+export interface Assets {
+  wasm: string;
+  layout: string;
+}
+
+/** Lets the wasm's download and translation begin before the page is built. */
+function yieldToNetwork(): Promise<void> {
+  return new Promise((resolve) => setTimeout(resolve));
+}
+
+async function loadCompilers(url: string, progress: HTMLProgressElement): Promise<Compilers> {
+  const onProgress = (fraction: number): void => {
+    progress.value = fraction;
+  };
+  const assembly = await loadCompiler({ url, onProgress, timeout: 30_000 });
+  return { assembly, views: assembly.fork() };
+}
+
+/** Builds the playground in the document's body. */
+export async function startPlayground(assets: Assets): Promise<{ documents: Documents; notices: Notices }> {
+  const progress = html("progress", { class: "loading", "aria-label": "Loading the compiler" });
+  const session = new Session(
+    loadCompilers(assets.wasm, progress),
+    lastWorkspace() ?? examples[0]?.workspace ?? defaultWorkspace,
+  );
+  const notices = new Notices();
+  const documents = new Documents(session, notices);
+  await Promise.all([documents.openLink(), yieldToNetwork()]);
+  const context = createContext(session, new Layouter(assets.layout));
+  const top = header(session, documents);
+  top.append(progress);
+  document.body.replaceChildren(top, notices.element, panes(context, documents), footer(session));
+  watch([session.compiled, session.failure], () => {
+    if (session.compiled.value || session.failure.value) progress.remove();
+  });
+  return { documents, notices };
+}

@@ -1,0 +1,94 @@
+// The stored form of the user's work. Any call to the browser's storage can throw: it may be full or switched off.
+
+import { toWorkspace, type Workspace } from "../model/workspace.js";
+
+/** A text that the user has written, with its settings. */
+export interface Draft {
+  id: string;
+  savedAt: number;
+  workspace: Workspace;
+}
+
+/** What one tab needs after a reload. */
+export interface TabRecord {
+  /** What the tab shows. It has an id only once the user has changed the text. */
+  current: Draft;
+  /** When this tab last wrote the draft, which tells whether another tab has written it since. */
+  writtenAt: number;
+  /** Drafts that localStorage would not take. */
+  unstored: Draft[];
+}
+
+const version = 1;
+const draftPrefix = "dagbolt.draft.";
+const tabKey = "dagbolt.tab";
+
+function read(storage: "localStorage" | "sessionStorage", key: string): Record<string, unknown> | undefined {
+  try {
+    return JSON.parse(window[storage].getItem(key) ?? "null") ?? undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+function write(storage: "localStorage" | "sessionStorage", key: string, value: object | undefined): boolean {
+  try {
+    if (value) window[storage].setItem(key, JSON.stringify({ version, ...value }));
+    else window[storage].removeItem(key);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+function toDraft(data: unknown): Draft {
+  const { id = "", savedAt = 0, workspace } = Object(data);
+  return { id: String(id), savedAt: Number(savedAt), workspace: toWorkspace(workspace) };
+}
+
+/** Reads one draft from localStorage. */
+export function readDraft(id: string): Draft | undefined {
+  const data = read("localStorage", draftPrefix + id);
+  return data && toDraft(data);
+}
+
+/** Reads all drafts from localStorage. */
+export function readDrafts(): Draft[] {
+  try {
+    const keys = Object.keys(localStorage).filter((key) => key.startsWith(draftPrefix));
+    return keys.flatMap((key) => readDraft(key.slice(draftPrefix.length)) ?? []);
+  } catch {
+    return [];
+  }
+}
+
+/** Writes a draft to localStorage or, without one, removes it. Tells whether that worked. */
+export function writeDraft(id: string, draft: Draft | undefined): boolean {
+  return write("localStorage", draftPrefix + id, draft);
+}
+
+/** Reads this tab's record from sessionStorage or from the history entry, whichever is newer. */
+export function readTab(): TabRecord | undefined {
+  const records = [read("sessionStorage", tabKey), history.state].filter((data) => data?.current);
+  const parsed = records.map(({ current, writtenAt, unstored }) => ({
+    current: toDraft(current),
+    writtenAt: Number(writtenAt),
+    unstored: Array.from(unstored ?? [], toDraft),
+  }));
+  return parsed.sort((a, b) => b.current.savedAt - a.current.savedAt)[0];
+}
+
+/** Writes this tab's record. The history entry, which also outlives a reload, takes it when sessionStorage will not. */
+export function writeTab(record: TabRecord): void {
+  if (!write("sessionStorage", tabKey, record)) history.replaceState({ version, ...record }, "");
+}
+
+/** Reads one of the user's preferences, which hold for all texts. */
+export function readPreference(name: string): unknown {
+  return read("localStorage", `dagbolt.${name}`)?.value;
+}
+
+/** Stores a preference, if storage allows. */
+export function writePreference(name: string, value: unknown): void {
+  write("localStorage", `dagbolt.${name}`, { value });
+}

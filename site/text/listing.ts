@@ -1,0 +1,123 @@
+import { standardKeymap } from "@codemirror/commands";
+import { search, searchKeymap } from "@codemirror/search";
+import { type ChangeSpec, EditorState, type Extension } from "@codemirror/state";
+import { EditorView, keymap } from "@codemirror/view";
+import { closest, html } from "../lib/dom.js";
+import { onChange } from "../lib/signal.js";
+import { type Explanation, explainOnHover } from "../lib/tooltip.js";
+import { explainIr, explainOpcode, explainRegister } from "../model/explain.js";
+import { areCounterparts } from "../model/origin.js";
+import type { Session } from "../model/session.js";
+import { linkedLines, type Rows, redraw, revealRow, rowOf } from "./linked-lines.js";
+import { tokenize } from "./tokens.js";
+
+/** What a listing shows, and what its lines do. */
+export interface Content extends Rows {
+  text: string;
+  /** Called on a click or Enter, with the label or symbol at that place, if any. */
+  choose?(index: number, name: string | undefined): void;
+  /** Explains a line as a whole. */
+  explain?(index: number): Explanation | undefined;
+}
+
+/** Returns content that is only text. */
+export function plainContent(text: string): Content {
+  return { text, language: "plain", row: () => ({}) };
+}
+
+/** Returns one change that spares the common start and end, so that the view keeps its place. */
+function changeBetween(before: string, after: string): ChangeSpec {
+  const shorter = Math.min(before.length, after.length);
+  let [start, end] = [0, 0];
+  while (start < shorter && before.charCodeAt(start) === after.charCodeAt(start)) start++;
+  while (end < shorter - start && before.charCodeAt(before.length - 1 - end) === after.charCodeAt(after.length - 1 - end)) end++;
+  return { from: start, to: before.length - end, insert: after.slice(start, after.length - end) };
+}
+
+/** Read-only text of any length whose lines are linked to the other views. Only the lines in sight are in the DOM. */
+export class Listing {
+  readonly element = html("div", { class: "listing" });
+  readonly view: EditorView;
+  private readonly session: Session;
+  private content = plainContent("");
+
+  constructor(session: Session, name: string, extensions: Extension = []) {
+    this.session = session;
+    this.view = new EditorView({
+      parent: this.element,
+      extensions: [
+        EditorState.readOnly.of(true),
+        EditorState.lineSeparator.of("\n"),
+        EditorState.tabSize.of(8),
+        EditorView.contentAttributes.of({ "aria-label": name, inputmode: "none", tabindex: "0" }),
+        keymap.of([{ key: "Enter", run: () => this.chooseAtCursor() }, ...standardKeymap, ...searchKeymap]),
+        EditorView.domEventObservers({ click: (event) => this.click(event) }),
+        search({ top: true }),
+        linkedLines(session, () => this.content),
+        extensions,
+      ],
+    });
+    explainOnHover(this.element, ".cm-line > span", (token) => this.explain(token));
+    onChange([session.chosen], () => this.revealChosen());
+  }
+
+  /** Replaces the content. */
+  show(content: Content): void {
+    const changes = content.text === this.content.text ? undefined : changeBetween(this.content.text, content.text);
+    this.content = content;
+    this.element.dataset.language = content.language;
+    this.view.dispatch({ changes, effects: redraw.of(null) });
+  }
+
+  /** Draws the rows again. */
+  refresh(): void {
+    this.show(this.content);
+  }
+
+  /** Puts the cursor on a line and brings it into sight. */
+  goTo(index: number): void {
+    const { doc } = this.view.state;
+    if (index < 0 || index >= doc.lines) return;
+    this.view.dispatch({ selection: { anchor: doc.line(index + 1).from } });
+    revealRow(this.view, index);
+  }
+
+  /** Brings a counterpart of the session's choice into sight, looking outwards from the top of the view. */
+  private revealChosen(): void {
+    const { view, content, session } = this;
+    if (view.hasFocus || !view.inView || !session.chosen.value) return;
+    const matches = (index: number): boolean => areCounterparts(content.row(index).origin, session.chosen.value);
+    const count = view.state.doc.lines;
+    const top = view.state.doc.lineAt(view.lineBlockAtHeight(view.scrollDOM.scrollTop).from).number - 1;
+    for (let offset = 0; offset < count; offset++) {
+      const index = (top + offset) % count;
+      if (matches(index)) {
+        revealRow(view, index);
+        return;
+      }
+    }
+  }
+
+  private click(event: MouseEvent): void {
+    const line = closest(event, ".cm-line");
+    if (!line || !this.view.state.selection.main.empty) return;
+    this.content.choose?.(rowOf(this.view, line), closest(event, ".tok-label, .tok-symbol")?.textContent);
+  }
+
+  private chooseAtCursor(): boolean {
+    const { head } = this.view.state.selection.main;
+    const line = this.view.state.doc.lineAt(head);
+    const column = head - line.from;
+    const token = [...tokenize(this.content.language, line.text)].find(({ from, to }) => from <= column && column <= to);
+    const isName = token?.kind === "label" || token?.kind === "symbol";
+    this.content.choose?.(line.number - 1, isName ? line.text.slice(token.from, token.to) : undefined);
+    return true;
+  }
+
+  private explain(token: Element): Explanation | undefined {
+    const [reference, word] = [this.session.reference.value, token.textContent];
+    if (token.matches(".tok-register")) return explainRegister(reference, word);
+    if (this.content.language === "ir") return explainIr(reference, word);
+    return this.content.explain?.(rowOf(this.view, token)) ?? explainOpcode(reference, word);
+  }
+}

@@ -1,0 +1,55 @@
+// How lines of assembly are drawn, in the Assembly pane and in Compare.
+
+import { LineKind, type Result } from "../api/types.js";
+import type { Filters } from "../model/assembly-filter.js";
+import { assemblyOrigin, bandClass } from "../model/origin.js";
+import type { Session } from "../model/session.js";
+import type { Row } from "../text/linked-lines.js";
+import type { Language } from "../text/tokens.js";
+
+const kindClasses: Record<number, string> = {
+  [LineKind.instruction]: "instruction",
+  [LineKind.delaySlot]: "instruction delay-slot",
+  [LineKind.packetOpen]: "packet packet-open",
+  [LineKind.packetClose]: "packet packet-close",
+};
+
+/** No packet has more lines than this between its braces. */
+const longestPacket = 12;
+
+function isInPacket(kinds: Int32Array, index: number): boolean {
+  const before = kinds.subarray(Math.max(index - longestPacket, 0), index + 1);
+  return before.lastIndexOf(LineKind.packetOpen) > before.lastIndexOf(LineKind.packetClose);
+}
+
+/** Returns the syntax of a result's assembly. */
+export function assemblyLanguage({ target }: Result): Language {
+  return target === "hexagon" ? "hexagon" : "mips";
+}
+
+/** Returns the session's filters. */
+export function filtersOf({ state }: Session): Filters {
+  return {
+    showDirectives: state.showDirectives.value,
+    showUnusedLabels: state.showUnusedLabels.value,
+    showComments: state.showComments.value,
+  };
+}
+
+/** Describes the line with an index in the whole assembly: its band, its packet and slot, its delay slot or its cause. */
+export function assemblyRow(result: Result, index: number): Row {
+  const { kind, source, cause, causes, slot } = result.lines;
+  const slotNumber = slot[index] ?? -1;
+  const tags = new Set([
+    causes[cause[index] ?? 0],
+    kind[index] === LineKind.delaySlot && "delay slot",
+    slotNumber >= 0 && `slot ${slotNumber}`,
+  ]);
+  return {
+    origin: assemblyOrigin(result, index + 1),
+    classes: [kindClasses[kind[index] ?? 0], isInPacket(kind, index) && "packet", bandClass(source[index])]
+      .filter(Boolean)
+      .join(" "),
+    tag: [...tags].filter(Boolean).join(" · "),
+  };
+}

@@ -1,0 +1,81 @@
+import type { Extension } from "@codemirror/state";
+import { LineKind, type Result } from "../api/types.js";
+import { bar, barEnd, toggleButton } from "../lib/controls.js";
+import { html, plural } from "../lib/dom.js";
+import { onChange, watch } from "../lib/signal.js";
+import { countCode, definedLabel, type FilteredAssembly, filterAssembly } from "../model/assembly-filter.js";
+import { assemblyOrigin } from "../model/origin.js";
+import type { Session } from "../model/session.js";
+import { type Content, Listing, plainContent } from "../text/listing.js";
+import { assemblyLanguage, assemblyRow, filtersOf } from "./assembly-rows.js";
+import { outputView } from "./parts.js";
+
+/** The session's assembly, with its filters. */
+export class AssemblyView {
+  readonly element: HTMLElement;
+  readonly listing: Listing;
+  /** The lines in the listing. */
+  lines: FilteredAssembly = { texts: [], indices: [] };
+  private readonly session: Session;
+  private readonly counts = html("span", { class: "muted counts" });
+
+  constructor(session: Session, extensions: Extension = []) {
+    this.session = session;
+    this.listing = new Listing(session, "Compiled code", extensions);
+    const { showDirectives, showUnusedLabels, showComments, asmLine } = session.state;
+    const filters = bar(
+      toggleButton("Directives", "Show directives", showDirectives),
+      toggleButton("Unused labels", "Show labels that nothing refers to", showUnusedLabels),
+      toggleButton("Comments", "Show comments", showComments),
+      barEnd(this.counts),
+    );
+    filters.classList.add("footer");
+    this.element = outputView(session, this.listing.element, filters);
+    watch([session.shown, showDirectives, showUnusedLabels, showComments], () => this.render());
+    onChange([asmLine], () => this.listing.refresh());
+  }
+
+  /** The whole text, whatever the filters hide. */
+  get text(): string {
+    const result = this.session.shown.value?.result;
+    return result?.output ?? result?.assembly ?? "";
+  }
+
+  private render(): void {
+    const result = this.session.shown.value?.result;
+    if (!result) return;
+    const { instructions, packets } = countCode(result);
+    this.counts.textContent = plural(instructions, "instruction") + (packets > 0 ? `, ${plural(packets, "packet")}` : "");
+    const printed = (result.log ?? "") + (result.output ?? "");
+    this.lines = printed ? { texts: [], indices: [] } : filterAssembly(result, filtersOf(this.session));
+    this.listing.show(printed ? plainContent((result.log ?? "") + this.text) : this.content(result, this.lines));
+  }
+
+  private content(result: Result, { texts, indices }: FilteredAssembly): Content {
+    const { session } = this;
+    const indexOf = (row: number): number => indices[row] ?? -1;
+    return {
+      text: texts.join("\n"),
+      language: assemblyLanguage(result),
+      row(row) {
+        const described = assemblyRow(result, indexOf(row));
+        const selected = indexOf(row) >= 0 && session.state.asmLine.value === indexOf(row) + 1;
+        return selected ? { ...described, classes: `${described.classes} selected` } : described;
+      },
+      explain(row) {
+        const reference = session.reference.value;
+        return reference?.target === result.target ? reference.instructions[result.lines.opcode[indexOf(row)] ?? -1] : undefined;
+      },
+      choose: (row, name) => {
+        const defines = (text: string, at: number): boolean =>
+          result.lines.kind[indexOf(at)] === LineKind.label && definedLabel(text) === name;
+        const definition = name ? texts.findIndex(defines) : -1;
+        if (definition >= 0) this.listing.goTo(definition);
+        const asmLine = indexOf(definition >= 0 ? definition : row) + 1;
+        const origin = assemblyOrigin(result, asmLine);
+        if (origin.function) session.selectInstruction(origin, asmLine);
+        else session.update({ asmLine, node: -1 });
+      },
+    };
+  }
+}

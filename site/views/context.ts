@@ -1,0 +1,17 @@
+import type { Layouter } from "../graph/layout.js";
+import { DagModel } from "../model/dag-model.js";
+import { PassesModel } from "../model/passes-model.js";
+import type { Session } from "../model/session.js";
+
+/** What the views of one session share. */
+export interface Context {
+  session: Session;
+  dag: DagModel;
+  passes: PassesModel;
+  layouter: Layouter;
+}
+
+/** Makes the context for a session's views. Many sessions can share one layouter. */
+export function createContext(session: Session, layouter: Layouter): Context {
+  return { session, layouter, dag: new DagModel(session), passes: new PassesModel(session) };
+}

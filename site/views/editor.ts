@@ -1,0 +1,129 @@
+import { autocompletion } from "@codemirror/autocomplete";
+import { defaultKeymap, history, historyKeymap, isolateHistory } from "@codemirror/commands";
+import { type Diagnostic as Squiggle, setDiagnostics } from "@codemirror/lint";
+import { search, searchKeymap } from "@codemirror/search";
+import { Annotation, EditorState, type Extension, type Text } from "@codemirror/state";
+import { EditorView, highlightSpecialChars, keymap, lineNumbers, placeholder, type ViewUpdate } from "@codemirror/view";
+import type { Diagnostic, Result } from "../api/types.js";
+import { html } from "../lib/dom.js";
+import { onChange } from "../lib/signal.js";
+import { explainOnHover } from "../lib/tooltip.js";
+import { explainIr } from "../model/explain.js";
+import { bandClass, lineOrigin } from "../model/origin.js";
+import type { Session } from "../model/session.js";
+import { completeIr } from "../text/completion.js";
+import { linkedLines, type Row, redraw, revealRow } from "../text/linked-lines.js";
+
+/** Marks a change that the session asked for, which need not be reported back to it. */
+const fromSession = Annotation.define<true>();
+
+/** Finds a diagnostic's place. Its column counts bytes of UTF-8, and the editor counts UTF-16 units. */
+function positionOf(doc: Text, { line, column }: Diagnostic): number {
+  const { from, text } = doc.line(Math.min(Math.max(line, 1), doc.lines));
+  return from + new TextEncoder().encodeInto(text, new Uint8Array(Math.max(column - 1, 0))).read;
+}
+
+function toSquiggle(doc: Text, diagnostic: Diagnostic): Squiggle {
+  const from = positionOf(doc, diagnostic);
+  const word = doc.sliceString(from, from + 200).match(/^[%@!#]?[-\w.$]+|^\S/)?.[0] ?? "";
+  const severity = diagnostic.severity === "note" ? "info" : diagnostic.severity;
+  return { from, to: from + word.length, severity, message: diagnostic.message };
+}
+
+/** Marks the source lines that have code in the assembly. */
+function linesWithCode({ lines, functions }: Result): Uint8Array {
+  const marks = new Uint8Array((functions.at(-1)?.endLine ?? 0) + 1);
+  for (const line of lines.source) marks[line] = 1;
+  for (const [, line] of lines.merged) marks[line] = 1;
+  return marks;
+}
+
+/** The editor of the session's source. */
+export class Editor {
+  readonly element = html("div", { class: "editor" });
+  private readonly session: Session;
+  private readonly view: EditorView;
+  /** The source as the editor last gave or took it. */
+  private source: string;
+  private banded: Uint8Array = new Uint8Array();
+  private hasSquiggles = false;
+
+  constructor(session: Session, extensions: Extension = []) {
+    this.session = session;
+    this.source = session.state.source.value;
+    this.view = new EditorView({ parent: this.element, doc: this.source, extensions: [extensions, this.extensions()] });
+    explainOnHover(this.element, ".tok-opcode, .tok-symbol", (token) => explainIr(session.reference.value, token.textContent));
+    onChange([session.state.source, session.state.line], () => this.followSession());
+    onChange([session.compiled], () => this.showResult());
+    onChange([session.chosen], () => {
+      if (!this.view.hasFocus) revealRow(this.view, (session.chosen.value?.lines[0] ?? 0) - 1);
+    });
+    this.followSession();
+  }
+
+  /** Puts the cursor where a diagnostic points. */
+  goTo(diagnostic: Diagnostic): void {
+    this.view.dispatch({ selection: { anchor: positionOf(this.view.state.doc, diagnostic) }, scrollIntoView: true });
+    this.view.focus();
+  }
+
+  private extensions(): Extension {
+    const { session } = this;
+    const row = (index: number): Row => ({
+      origin: lineOrigin(index + 1),
+      classes: this.banded[index + 1] ? bandClass(index + 1) : "",
+    });
+    return [
+      EditorView.contentAttributes.of({ "aria-label": "LLVM IR", tabindex: "0" }),
+      EditorState.tabSize.of(8),
+      placeholder("Type or paste IR here, or drop a .ll file."),
+      lineNumbers(),
+      highlightSpecialChars({ addSpecialChars: /[\u00a0\u202f]/ }),
+      history(),
+      search({ top: true }),
+      autocompletion({ override: [(context) => completeIr(context, session.reference.value)], icons: false }),
+      keymap.of([...defaultKeymap, ...historyKeymap, ...searchKeymap]),
+      linkedLines(session, () => ({ language: "ir", row })),
+      EditorView.updateListener.of((update) => this.report(update)),
+    ];
+  }
+
+  private report({ state, docChanged, selectionSet, transactions, changes }: ViewUpdate): void {
+    if (!(docChanged || selectionSet) || transactions.some((transaction) => transaction.annotation(fromSession))) return;
+    if (docChanged) {
+      this.source = state.doc.toString();
+      // The note was about the old text, so it goes when all of that is replaced.
+      const replacedAll = changes.touchesRange(0) && changes.touchesRange(changes.length);
+      this.session.update({ source: this.source, note: replacedAll ? "" : undefined });
+    }
+    this.session.goToLine(state.doc.lineAt(state.selection.main.head).number);
+  }
+
+  private followSession(): void {
+    const { view } = this;
+    const { source, line } = this.session.state;
+    if (source.value !== this.source) {
+      this.source = source.value;
+      const changes = { from: 0, to: view.state.doc.length, insert: this.source };
+      view.dispatch({ changes, selection: { anchor: 0 }, annotations: [fromSession.of(true), isolateHistory.of("full")] });
+      revealRow(view, line.value - 1);
+    }
+    const { doc, selection } = view.state;
+    const wanted = doc.line(Math.min(Math.max(line.value, 1), doc.lines));
+    if (doc.lineAt(selection.main.head).number === wanted.number) return;
+    view.dispatch({ selection: { anchor: wanted.to }, annotations: fromSession.of(true) });
+    revealRow(view, wanted.number - 1);
+  }
+
+  private showResult(): void {
+    const compiled = this.session.compiled.value;
+    if (compiled?.source !== this.source) return;
+    const { state } = this.view;
+    const squiggles = compiled.result.diagnostics.filter(({ line }) => line > 0).map((d) => toSquiggle(state.doc, d));
+    this.banded = this.session.stale.value ? new Uint8Array() : linesWithCode(compiled.result);
+    this.view.dispatch(this.hasSquiggles || squiggles.length > 0 ? setDiagnostics(state, squiggles) : {}, {
+      effects: redraw.of(null),
+    });
+    this.hasSquiggles = squiggles.length > 0;
+  }
+}

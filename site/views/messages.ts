@@ -1,0 +1,40 @@
+import type { Diagnostic } from "../api/types.js";
+import { button } from "../lib/controls.js";
+import { type Child, html, plural, setChildren } from "../lib/dom.js";
+import { watch } from "../lib/signal.js";
+import type { Session } from "../model/session.js";
+
+/** What the messages can ask of their host. */
+export interface MessageActions {
+  goTo(diagnostic: Diagnostic): void;
+  /** Makes the control that gives a link to reproduce an internal error. */
+  reproduce?(): Child;
+}
+
+const maxMessages = 50;
+
+function message(diagnostic: Diagnostic, actions: MessageActions): HTMLElement {
+  const { severity, line, column, internal } = diagnostic;
+  return html(
+    "div",
+    { class: `message ${severity}` },
+    line > 0 && button(`${line}:${column}`, () => actions.goTo(diagnostic), { class: "link", title: "Go to this place" }),
+    html("span", {}, html("strong", {}, `${severity}: `), diagnostic.message),
+    internal && actions.reproduce?.(),
+  );
+}
+
+/** Lists the diagnostics of the newest result, and any failure of the compiler itself. */
+export function messagesView(session: Session, actions: MessageActions): HTMLElement {
+  const element = html("div", { class: "messages", role: "status", "aria-label": "Messages", tabindex: 0 });
+  watch([session.compiled, session.failure], () => {
+    const diagnostics = session.compiled.value?.result.diagnostics ?? [];
+    const hiddenCount = diagnostics.length - maxMessages;
+    setChildren(element, [
+      session.failure.value && html("div", { class: "message error" }, session.failure.value),
+      ...diagnostics.slice(0, maxMessages).map((diagnostic) => message(diagnostic, actions)),
+      hiddenCount > 0 && html("div", { class: "message" }, plural(hiddenCount, "further message")),
+    ]);
+  });
+  return element;
+}

@@ -1,0 +1,58 @@
+//go:build js && wasm
+
+// Command wasm is the compiler as a WebAssembly program. It hands its host one function, which takes a method's name,
+// the source, the flags and a JSON argument, and returns one buffer. The host's half is site/api/engine.ts.
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"runtime/debug"
+	"syscall/js"
+
+	"dagbolt"
+	"dagbolt/core/view"
+)
+
+// gcPercent trades memory for time: in wasm the collector shares the compiler's only thread.
+const gcPercent = 400
+
+type request struct {
+	method, source, flags, argument string
+}
+
+func main() {
+	debug.SetGCPercent(gcPercent)
+	compiler := dagbolt.New()
+	js.Global().Call("ready", js.FuncOf(func(_ js.Value, args []js.Value) any {
+		value, err := answer(compiler, request{args[0].String(), args[1].String(), args[2].String(), args[3].String()})
+		return encodeReply(value, err)
+	}))
+	select {}
+}
+
+func answer(compiler *dagbolt.Compiler, r request) (any, error) {
+	switch r.method {
+	case "compile":
+		return compiler.Compile(r.source, r.flags), nil
+	case "dag":
+		return withArgument(r, func(at view.Selection) any { return compiler.DAG(r.source, r.flags, at) })
+	case "passes":
+		return withArgument(r, func(at view.Selection) any { return compiler.Passes(r.source, r.flags, at) })
+	case "reference":
+		return compiler.Reference(r.flags), nil
+	case "stageText":
+		return withArgument(r, func(stage view.Stage) any { return dagbolt.StageText(stage) })
+	case "stageDOT":
+		return withArgument(r, func(stage view.Stage) any { return dagbolt.StageDOT(stage) })
+	}
+	return nil, fmt.Errorf("there is no method %q", r.method)
+}
+
+func withArgument[T any](r request, method func(T) any) (any, error) {
+	var argument T
+	if err := json.Unmarshal([]byte(r.argument), &argument); err != nil {
+		return nil, fmt.Errorf("bad argument to %s: %w", r.method, err)
+	}
+	return method(argument), nil
+}

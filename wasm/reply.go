@@ -1,0 +1,68 @@
+//go:build js && wasm
+
+package main
+
+import (
+	"encoding/binary"
+	"encoding/json"
+	"syscall/js"
+	"unsafe"
+
+	"dagbolt/core/view"
+)
+
+var uint8Array = js.Global().Get("Uint8Array")
+
+// envelope is the JSON section of a reply.
+type envelope struct {
+	Value any    `json:"value,omitempty"`
+	Error string `json:"error,omitempty"`
+}
+
+// encodeReply returns a Uint8Array of sections; site/api/reply.ts reads it. The first section is JSON. The bulk of a
+// compile result, its assembly and line columns, follows as raw bytes, since it is sent again after every keystroke.
+func encodeReply(value any, err error) js.Value {
+	if err != nil {
+		return joinSections(marshal(envelope{Error: err.Error()}))
+	}
+	result, isResult := value.(*view.Result)
+	if !isResult {
+		return joinSections(marshal(envelope{Value: value}))
+	}
+	lines, rest := result.Lines, *result
+	rest.Assembly, rest.Lines = "", view.Lines{Merged: lines.Merged, Causes: lines.Causes}
+	return joinSections(
+		marshal(envelope{Value: &rest}),
+		unsafe.Slice(unsafe.StringData(result.Assembly), len(result.Assembly)),
+		columnBytes(lines.Kind), columnBytes(lines.Source), columnBytes(lines.Cause), columnBytes(lines.Opcode),
+		columnBytes(lines.Block), columnBytes(lines.Node), columnBytes(lines.Slot),
+	)
+}
+
+func marshal(reply envelope) []byte {
+	text, err := json.Marshal(reply)
+	if err != nil {
+		return marshal(envelope{Error: err.Error()})
+	}
+	return text
+}
+
+func columnBytes[T ~int32](column []T) []byte {
+	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(column))), 4*len(column))
+}
+
+// scratch is reused from reply to reply, so that sending a large result makes no garbage.
+var scratch []byte
+
+// joinSections writes each section as a 32-bit length and its bytes, padded to a multiple of four.
+func joinSections(sections ...[]byte) js.Value {
+	scratch = scratch[:0]
+	for _, section := range sections {
+		scratch = binary.LittleEndian.AppendUint32(scratch, uint32(len(section)))
+		scratch = append(scratch, section...)
+		scratch = append(scratch, "\x00\x00\x00"[:-len(section)&3]...)
+	}
+	reply := uint8Array.New(len(scratch))
+	js.CopyBytesToJS(reply, scratch)
+	return reply
+}
