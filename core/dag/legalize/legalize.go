@@ -9,6 +9,9 @@
 package legalize
 
 import (
+	"cmp"
+	"slices"
+
 	"dagbolt/core/dag"
 	"dagbolt/core/dag/calls"
 	"dagbolt/core/trace"
@@ -35,10 +38,14 @@ type pass struct {
 	waiting []visit
 	// deferred holds the nodes that operation legalization takes last.
 	deferred []dag.Value
+	// holders lists the values that are held in a single piece, in the order of their IDs, if there are variables to follow them.
+	holders []holder
 	// arena backs the lists of values that one rewrite needs.
 	arena   []dag.Value
 	changed bool
 }
+
+type holder struct{ whole, piece dag.Value }
 
 type visit struct {
 	node    dag.Value
@@ -47,7 +54,7 @@ type visit struct {
 
 func (l *Legalizer) start(d *dag.DAG, target Target) *pass {
 	p := &l.pass
-	p.DAG, p.target, p.changed = d, target, false
+	p.DAG, p.target, p.changed, p.holders = d, target, false, p.holders[:0]
 	d.Level = dag.TypesLegal
 	return p
 }
@@ -56,6 +63,7 @@ func (l *Legalizer) start(d *dag.DAG, target Target) *pass {
 func (l *Legalizer) Types(d *dag.DAG, target Target) bool {
 	p := l.start(d, target)
 	p.legalizeTypesFrom(dag.Entry.ID())
+	p.moveDebugValues()
 	return p.changed
 }
 
@@ -189,7 +197,25 @@ func (p *pass) join(t vt.Type, pieces ...dag.Value) dag.Value {
 	if len(pieces) == 1 && p.Type(pieces[0]) == t {
 		return pieces[0]
 	}
-	return p.Multi(dag.Pieces, []vt.Type{t}, pieces...)
+	joined := p.Multi(dag.Pieces, []vt.Type{t}, pieces...)
+	if len(pieces) == 1 && len(p.DebugValues) > 0 {
+		p.holders = append(p.holders, holder{joined, pieces[0]})
+	}
+	return joined
+}
+
+// moveDebugValues points each variable whose value was widened at the register that now holds it.
+func (p *pass) moveDebugValues() {
+	for i := range p.DebugValues {
+		v := &p.DebugValues[i].Value
+		for {
+			at, found := slices.BinarySearchFunc(p.holders, p.Current(*v), func(h holder, v dag.Value) int { return cmp.Compare(h.whole, v) })
+			if !found {
+				break
+			}
+			*v = p.holders[at].piece
+		}
+	}
 }
 
 // askTarget has the target lower a node. It returns dag.None if the target leaves that to the shared code.

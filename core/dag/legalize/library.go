@@ -110,8 +110,7 @@ func (p *pass) callMath(n dag.Value, args []dag.Value) dag.Value {
 	case "sf":
 		suffix = "f"
 	case "tf":
-		// A long double has only 64 bits on these targets, so fp128 needs C23's own functions.
-		suffix = "f128"
+		suffix = "l"
 	}
 	switch op {
 	case dag.LRound, dag.LLRound, dag.LRint, dag.LLRint:
