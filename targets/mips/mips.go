@@ -2,4 +2,92 @@
 // frames and delay slots. docs/mips.md describes what it generates.
 package mips
 
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"dagbolt/core/dag/isel"
+	"dagbolt/core/ir"
+	"dagbolt/core/mir"
+	"dagbolt/core/options"
+	"dagbolt/core/pipeline"
+	"dagbolt/core/prepare"
+	"dagbolt/core/rules"
+)
+
 //go:generate go run dagbolt/core/mach/machgen
+//go:generate go run dagbolt/core/rules/gen -table combineRules -o combine_gen.go combine.rules
+//go:generate go run dagbolt/core/rules/gen -table preprocessRules -o preprocess_gen.go preprocess.rules
+//go:generate go run dagbolt/core/rules/gen -table selectionRules -o select_gen.go integer.rules memory.rules control.rules float.rules
+
+// Target is the Mips back end.
+var Target = pipeline.Target{
+	Name:  "mips",
+	Archs: []string{"mipsel", "mips", "mipsisa32r6el", "mipsisa32r6"},
+	CPUs:  slices.Sorted(maps.Keys(releases)),
+	Flags: []options.Flag{
+		{Name: "target-abi", Value: "o32", Doc: "Names the Mips calling convention; only o32 is supported."},
+		{Name: "mgpopt", Doc: "With +noabicalls, addresses small Mips variables from $gp."},
+		{Name: "mips-ssection-threshold", Value: "N", Doc: "The size in bytes up to which -mgpopt applies; 8 by default."},
+	},
+	Kinds: nodeKinds,
+	Passes: pipeline.Passes{
+		AfterSelection:   []*mir.Pass{finalizeSelection},
+		BeforeAllocation: []*mir.Pass{orientMoves, expandBeforeAllocation},
+		BeforePlacement:  []*mir.Pass{expandAfterAllocation},
+		AfterRelaxation:  []*mir.Pass{fillDelaySlots},
+	},
+	Subtarget: subtargetWith,
+}
+
+func subtargetWith(settings pipeline.Settings) (*pipeline.Subtarget, error) {
+	c := config{bigEndian: !strings.HasSuffix(settings.Arch, "el"), pic: settings.RelocationModel == "pic"}
+	cpu := cmp.Or(settings.CPU, settings.FunctionCPU, defaultCPU)
+	if cpu == "generic" || settings.CPU == "" && settings.FunctionCPU == "" {
+		if cpu = defaultCPU; strings.HasPrefix(settings.Arch, "mipsisa32r6") {
+			cpu = "mips32r6"
+		}
+	}
+	err := cmp.Or(c.setCPU(cpu), c.setFeatures(settings.FunctionFeatures))
+	if settings.CPU != "" {
+		// The function's features repeat its own CPU, which the flag overrides.
+		c.release = releases[cpu]
+	}
+	if err = cmp.Or(err, c.setFeatures(settings.Features), c.setFlags(settings.Flags), c.complete()); err != nil {
+		return nil, err
+	}
+	s := newSubtarget(c)
+	return &pipeline.Subtarget{
+		CPU: cpu, Layout: s.layout(), Machine: &Machine, Legal: &s.legality, Own: s,
+		Prepare: s.preparation(), Build: s, Combine: []*rules.Table{&combineRules}, Legalize: s,
+		Select: &isel.Target{Preprocess: []*rules.Table{&preprocessRules}, Select: []*rules.Table{&selectionRules}},
+		MIR:    s, Asm: s.dialect(),
+	}, nil
+}
+
+func (c *config) setFlags(flags map[string]string) error {
+	if abi := flags["target-abi"]; abi != "" && abi != "o32" {
+		return fmt.Errorf("the Mips ABI '%s' is not supported; the only one is o32", abi)
+	}
+	text := cmp.Or(flags["mips-ssection-threshold"], "8")
+	threshold, err := strconv.ParseUint(text, 10, 16)
+	if err != nil {
+		return fmt.Errorf("-mips-ssection-threshold takes a number of bytes up to 65535, not '%s'", text)
+	}
+	if flags["mgpopt"] == "true" {
+		c.smallData = int64(threshold)
+	}
+	return nil
+}
+
+func (*subtarget) preparation() *prepare.Target {
+	const loopRegisters = 22
+	return &prepare.Target{
+		AtomicBits: 32, AtomicFences: true, CheapBranches: true, Registers: loopRegisters,
+		LegalOffset: func(access *ir.Type, offset int64) bool { return simm16(offset) },
+	}
+}
