@@ -51,8 +51,8 @@ var flagOfAttribute = [...]struct {
 	attribute ir.Attr
 	flag      Flags
 }{
-	{ir.AttrSignExt, SignExtend}, {ir.AttrZeroExt, ZeroExtend}, {ir.AttrByVal, ByVal}, {ir.AttrSRet, StructReturn},
-	{ir.AttrInReg, InReg}, {ir.AttrNest, Nest},
+	{ir.AttrSignExt, SignExtend}, {ir.AttrZeroExt, ZeroExtend}, {ir.AttrSRet, StructReturn}, {ir.AttrInReg, InReg},
+	{ir.AttrNest, Nest}, {ir.AttrByVal | ir.AttrInAlloca | ir.AttrPreallocated, ByVal},
 }
 
 // AppendValues appends a Value for each member of an argument or result.

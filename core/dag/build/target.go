@@ -1,4 +1,3 @@
-// Package build turns each block of IR into a SelectionDAG.
 package build
 
 import (

@@ -1,0 +1,129 @@
+package build
+
+import (
+	"strings"
+
+	"dagbolt/core/abi"
+	"dagbolt/core/dag"
+	"dagbolt/core/dag/calls"
+	"dagbolt/core/ir"
+	"dagbolt/core/ir/intrinsic"
+	"dagbolt/core/trace"
+	"dagbolt/core/vt"
+)
+
+var (
+	ruleTailCall = trace.Optional("tail-call",
+		"Turns a call that is followed by a return into a jump, so that the callee returns straight to this function's caller.")
+	ruleKnownRoutine = trace.Optional("known-math-routine",
+		"Treats a call of sqrt, fabs or copysign that touches no memory as the operation itself, which may be one instruction.")
+)
+
+func (b *Builder) describeResult(values []abi.Value, signature *ir.Signature) calls.Result {
+	t := signature.Type.Elem
+	values = abi.AppendValues(values[:0], b.layout, t, &signature.Result, 0)
+	return calls.Result{Values: values, Size: b.layout.Size(t), Align: b.layout.Align(t)}
+}
+
+func (b *Builder) call(v ir.Value, in *ir.Inst) {
+	callee := b.body.Constant(in.Callee())
+	switch {
+	case in.Intrinsic != intrinsic.None:
+		b.intrinsic(v, in)
+	case callee != nil && callee.Kind == ir.ConstAsm:
+		b.inlineAsm(v, in)
+	case !b.knownRoutine(v, in):
+		b.ordinaryCall(v, in)
+	}
+}
+
+func (b *Builder) ordinaryCall(v ir.Value, in *ir.Inst) {
+	for _, bundle := range in.Call.Bundles {
+		if bundle.Tag == "deopt" || bundle.Tag == "ptrauth" || bundle.Tag == "preallocated" || bundle.Tag == "gc-live" {
+			b.d.Fail("a call with a %q operand bundle is not supported", bundle.Tag)
+		}
+	}
+	signature := &in.Call.Signature
+	b.f.ReturnsTwice = b.f.ReturnsTwice || signature.Attrs.Has(ir.AttrReturnsTwice)
+	b.args, b.params = b.args[:0], b.params[:0]
+	for i, arg := range in.CallArgs() {
+		var flags abi.Flags
+		if i >= len(signature.Type.Fields) {
+			flags = abi.Unnamed
+		}
+		b.args = append(b.args, b.valuesOf(arg)...)
+		b.params = abi.AppendValues(b.params, b.layout, b.body.TypeOf(arg), &signature.Params[i], flags)
+	}
+	call := calls.Call{
+		Callee: b.value(in.Callee()), Signature: signature, Args: b.args, Params: b.params,
+		Result: b.describeResult(b.results, signature), MustTail: in.Flags.Has(ir.FlagMustTail), Tail: b.mayTailCall(v, in),
+	}
+	b.results = call.Result.Values
+	if b.afterLoads(); call.Tail || call.MustTail {
+		b.afterEffectsAndExports()
+	}
+	outcome := b.calls.Call(b.d, b.root, &call)
+	if b.root, b.ended = outcome.Chain, outcome.Tail; b.ended {
+		b.f.Ctx.Fire(ruleTailCall)
+		return
+	}
+	if b.setAll(v, outcome.Values...); in.Type.Kind == ir.IntKind {
+		b.set(v, b.withRange(outcome.Values[0], in))
+	}
+}
+
+// mayTailCall reports whether the function does nothing after the call but return its result, in the same form.
+func (b *Builder) mayTailCall(v ir.Value, in *ir.Inst) bool {
+	const extensions = ir.AttrSignExt | ir.AttrZeroExt | ir.AttrInReg
+	function, ret := b.body.Func, b.body.Terminator(b.block)
+	if !in.Flags.Has(ir.FlagTail) || ret.Op != ir.OpRet || !b.f.Ctx.Optimize || !b.f.Ctx.Enabled(ruleTailCall) ||
+		b.body.StackGuard != ir.NoValue || b.f.ReturnsTwice || function.Attrs.Get("disable-tail-calls") == "true" {
+		return false
+	}
+	rest := b.body.Blocks[b.block].Insts[b.index+1:]
+	for _, between := range rest[:len(rest)-1] {
+		if id := b.body.At(between).Intrinsic; id != intrinsic.LifetimeEnd && id != intrinsic.Assume {
+			return false
+		}
+	}
+	if len(ret.Args) == 0 {
+		return true
+	}
+	if c := b.body.Constant(ret.Args[0]); c != nil {
+		return c.IsUndefined()
+	}
+	promised := function.Result.Attr & extensions
+	return ret.Args[0] == v && (promised == in.Call.Result.Attr&extensions || promised == 0 && !in.Call.Result.Has(ir.AttrInReg))
+}
+
+// knownRoutine builds the operation that a call of a C math routine stands for, and reports whether it did.
+func (b *Builder) knownRoutine(v ir.Value, in *ir.Inst) bool {
+	callee, t := b.body.DirectCallee(in), in.Type
+	if t != ir.Float && t != ir.Double || callee == nil || callee.Defined || !b.f.Ctx.Optimize ||
+		!in.Call.Attrs.Has(ir.AttrReadNone) || in.Call.Attrs.Has(ir.AttrNoBuiltin|ir.AttrStrictFP) {
+		return false
+	}
+	name, isFloat := strings.CutSuffix(callee.Name, "f")
+	op, count := dag.Deleted, 1
+	switch name {
+	case "sqrt":
+		op = dag.FSqrt
+	case "fabs":
+		op = dag.FAbs
+	case "copysign":
+		op, count = dag.FCopySign, 2
+	}
+	args := in.CallArgs()
+	if op == dag.Deleted || isFloat != (t == ir.Float) || len(args) != count || b.body.TypeOf(args[0]) != t ||
+		b.body.TypeOf(args[count-1]) != t || !b.f.Ctx.Fire(ruleKnownRoutine) {
+		return false
+	}
+	b.set(v, b.node(op, in, b.valuesOfAll(args)...))
+	return true
+}
+
+// library builds a call of a helper routine as the latest effect, and returns its result.
+func (b *Builder) library(name string, result vt.Type, args ...dag.Value) (value dag.Value) {
+	value, b.root = b.calls.Library(b.d, b.afterLoads(), name, result, 0, args...)
+	return value
+}
