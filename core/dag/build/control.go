@@ -109,7 +109,7 @@ func (b *Builder) landingPad(v ir.Value, in *ir.Inst) {
 		case i > 1 || !t.IsScalarInt():
 			b.args = append(b.args, b.d.Undef(t))
 		default:
-			read := b.d.CopyFrom(dag.Entry, calls.LiveIn(b.d, block, exception, vt.I32, in.Origin), vt.I32)
+			read := b.d.CopyFrom(dag.Entry, calls.LiveIn(b.d, block, exception, vt.I32), vt.I32)
 			b.args, exception = append(b.args, b.d.Resize(dag.ZeroExtend, t, read)), selector
 		}
 	}

@@ -35,14 +35,10 @@ type entry struct {
 type liveIn struct{ physical, virtual mach.Reg }
 
 // LiveIn copies a physical register at the start of a block, ahead of all that the DAG becomes, and returns the copy.
-func LiveIn(d *dag.DAG, block *mir.Block, reg mach.Reg, t vt.Type, origin trace.Origin) mach.Reg {
+func LiveIn(d *dag.DAG, block *mir.Block, reg mach.Reg, t vt.Type) mach.Reg {
 	virtual := d.Fn.NewReg(d.Legal.ClassFor(t))
-	block.AtEnd(origin).Copy(virtual, reg)
+	block.AtEnd(trace.Arguments).Copy(virtual, reg)
 	return virtual
-}
-
-func liveOnEntry(d *dag.DAG, reg mach.Reg, t vt.Type) mach.Reg {
-	return LiveIn(d, d.Fn.First, reg, t, trace.Arguments)
 }
 
 // Receive starts a function. It returns a value for each parameter, or dag.None for an unused one, and the chain. The
@@ -105,7 +101,7 @@ func (l *Lowering) receiveValue(d *dag.DAG, parts []abi.Part, f *Function) dag.V
 		var buffer [2]dag.Value
 		part, held := &parts[i], buffer[:0]
 		for _, reg := range part.Registers {
-			held = append(held, d.CopyFrom(dag.Entry, liveOnEntry(d, reg, part.As), part.As))
+			held = append(held, d.CopyFrom(dag.Entry, LiveIn(d, d.Fn.First, reg, part.As), part.As))
 		}
 		if !part.InRegisters() {
 			held = append(held, l.receiveFromStack(d, part, f.HasMustTail))
@@ -135,7 +131,7 @@ func (l *Lowering) receiveObject(d *dag.DAG, part *abi.Part) dag.Value {
 	const word = 4
 	object := fixedSlot(d, int64(max(part.Value.Size, word*len(part.Registers))), part.Offset)
 	for i, reg := range part.Registers {
-		held := d.CopyFrom(dag.Entry, liveOnEntry(d, reg, vt.I32), vt.I32)
+		held := d.CopyFrom(dag.Entry, LiveIn(d, d.Fn.First, reg, vt.I32), vt.I32)
 		l.chains = append(l.chains, object.At(d, int64(word*i)).Store(d, dag.Entry, held))
 	}
 	return object.Address

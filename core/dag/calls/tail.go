@@ -63,6 +63,6 @@ func (l *Lowering) keepUnnamed(d *dag.DAG) {
 			return
 		}
 		reg := next.Registers[0]
-		l.entry.forwarded = append(l.entry.forwarded, liveIn{reg, liveOnEntry(d, reg, vt.I32)})
+		l.entry.forwarded = append(l.entry.forwarded, liveIn{reg, LiveIn(d, d.Fn.First, reg, vt.I32)})
 	}
 }
