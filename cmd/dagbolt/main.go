@@ -1,0 +1,70 @@
+// Command dagbolt compiles LLVM IR text to Mips or Hexagon assembly. It takes llc's flags; -help lists them.
+package main
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"runtime/debug"
+	"strings"
+
+	"dagbolt"
+	"dagbolt/core/ir"
+)
+
+// gcPercent trades some memory for time: most of what a compilation allocates lives until its end.
+const gcPercent = 400
+
+func main() {
+	debug.SetGCPercent(gcPercent)
+	os.Exit(compileCommand(os.Args[1:]))
+}
+
+func fail(err error) int {
+	fmt.Fprintln(os.Stderr, "dagbolt: error:", err)
+	return 1
+}
+
+func compileCommand(arguments []string) int {
+	line, err := dagbolt.ParseCommandLine(arguments)
+	if err != nil {
+		return fail(err)
+	}
+	source := ""
+	if line.NeedsSource {
+		if source, err = readSource(line.Input); err != nil {
+			return fail(err)
+		}
+	}
+	output := dagbolt.New().Command(source, line)
+	if fmt.Fprint(os.Stderr, output.Messages); !output.OK {
+		return 1
+	}
+	if err := write(line.Output, output.Text); err != nil {
+		return fail(err)
+	}
+	return 0
+}
+
+// readSource stops one byte past the limit on input, which is enough for the parser to refuse it.
+func readSource(name string) (string, error) {
+	file := os.Stdin
+	if name != "-" {
+		var err error
+		if file, err = os.Open(name); err != nil {
+			return "", err
+		}
+		defer func() { _ = file.Close() }()
+	}
+	var source strings.Builder
+	_, err := io.Copy(&source, io.LimitReader(file, ir.MaxSourceBytes+1))
+	return source.String(), err
+}
+
+func write(name, text string) error {
+	if name == "-" {
+		_, err := io.WriteString(os.Stdout, text)
+		return err
+	}
+	return os.WriteFile(name, []byte(text), 0o666)
+}

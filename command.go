@@ -1,0 +1,105 @@
+package dagbolt
+
+import (
+	"encoding/json"
+	"fmt"
+	"strings"
+
+	"dagbolt/core/options"
+	"dagbolt/core/pipeline"
+)
+
+// CommandLine is the parsed arguments of the dagbolt command. The caller reads and writes the files.
+type CommandLine struct {
+	// Input and Output are file names; "-" stands for standard input or output.
+	Input, Output string
+	// NeedsSource is false under -help and -version.
+	NeedsSource bool
+
+	options *options.Options
+}
+
+// ParseCommandLine reads llc's flags and at most one input file.
+func ParseCommandLine(arguments []string) (*CommandLine, error) {
+	o, err := options.Parse(arguments, pipeline.Flags(targets))
+	if err != nil {
+		return nil, err
+	}
+	line := &CommandLine{Input: o.Input, Output: o.Output, NeedsSource: !o.Help && !o.Version, options: o}
+	for _, name := range []*string{&line.Input, &line.Output} {
+		if *name == "" {
+			*name = "-"
+		}
+	}
+	return line, nil
+}
+
+// CommandOutput is what the command prints.
+type CommandOutput struct {
+	// Text belongs in the output file, which must be left as it is unless OK is set.
+	Text string
+	// Messages belong on standard error.
+	Messages string
+	OK       bool
+}
+
+// Command compiles the source as the command does.
+func (c *Compiler) Command(source string, line *CommandLine) CommandOutput {
+	result := c.compile(source, line.options).Result
+	output := CommandOutput{Text: result.Output, Messages: result.Log + line.Format(result.Diagnostics), OK: result.OK}
+	if o := line.options; o.Emit == "asm" && o.StopAfter == "" && line.NeedsSource {
+		output.Text = result.Assembly
+	}
+	return output
+}
+
+// Format spells diagnostics as llc does, with the source line and a caret.
+func (line *CommandLine) Format(diagnostics []Diagnostic) string {
+	var text strings.Builder
+	name := line.Input
+	if name == "-" {
+		name = "<stdin>"
+	}
+	for _, d := range diagnostics {
+		if d.Line > 0 {
+			fmt.Fprintf(&text, "%s:%d:%d: %s: %s\n", name, d.Line, d.Column, d.Severity, d.Message)
+		} else {
+			fmt.Fprintf(&text, "dagbolt: %s: %s\n", d.Severity, d.Message)
+		}
+		if d.Excerpt != "" {
+			text.WriteString(d.Excerpt + "\n")
+		}
+	}
+	return text.String()
+}
+
+func jsonText(result *Result) string {
+	text, _ := json.Marshal(result) // A Result holds nothing that JSON cannot.
+	return string(text) + "\n"
+}
+
+const usage = `Dagbolt compiles LLVM IR text to Mips or Hexagon assembly.
+
+Usage: dagbolt [flags] [file.ll | -]        compile; the output goes to standard output unless -o names a file
+       dagbolt run [flags] [file.ll | -]    compile, then run the code in the simulator
+
+Flags are llc's, with one dash or two:
+`
+
+// aboutText returns the answer to -help or -version, or "".
+func aboutText(o *options.Options) string {
+	var text strings.Builder
+	switch {
+	case o.Help:
+		text.WriteString(usage)
+		for _, flag := range append(options.Flags(), pipeline.Flags(targets)...) {
+			fmt.Fprintf(&text, "  %s\n        %s\n", flag.Usage(), flag.Doc)
+		}
+	case o.Version:
+		fmt.Fprintf(&text, "Dagbolt %s\n", Version)
+		for _, target := range targets {
+			fmt.Fprintf(&text, "  %s: %s\n", strings.Join(target.Archs, ", "), strings.Join(target.CPUs, " "))
+		}
+	}
+	return text.String()
+}

@@ -1,0 +1,90 @@
+package pipeline
+
+import (
+	"slices"
+	"strings"
+	"unsafe"
+
+	"dagbolt/core/asm"
+	"dagbolt/core/mach"
+	"dagbolt/core/trace"
+	"dagbolt/core/view"
+)
+
+// compiled is the outcome for one function. Its lines count from the function's own, so that it stays good when text
+// above the function changes.
+type compiled struct {
+	// piece is nil after an error.
+	piece   *asm.Piece
+	origins []lineOrigin
+	// merged pairs a line of the piece with a further IR line that it stands for.
+	merged      [][2]int32
+	diagnostics []view.Diagnostic
+	// isMalformed is set when the error is in the IR itself, and not something that the back end cannot do.
+	isMalformed bool
+}
+
+// lineOrigin is the origin of a line of assembly, spelled out; -1 stands for none.
+type lineOrigin struct {
+	source, block, node int32
+	cause               trace.Origin
+}
+
+func (w *worker) finish(piece *asm.Piece) *compiled {
+	piece.Name = strings.Clone(piece.Name) // The cache must not keep the whole source alive.
+	c := &compiled{piece: piece, origins: make([]lineOrigin, len(piece.Lines))}
+	for i, line := range piece.Lines {
+		source := w.ctx.Resolve(line.Origin, w.resolved)
+		origin := lineOrigin{-1, int32(source.Block), int32(source.Node), source.Cause}
+		for _, instruction := range source.Instructions {
+			if at := w.body.Sources[instruction].Line; origin.source < 0 {
+				origin.source = at
+			} else if at != origin.source {
+				c.merged = append(c.merged, [2]int32{int32(i), at})
+			}
+		}
+		c.origins[i], w.resolved = origin, source.Instructions
+	}
+	return c
+}
+
+// link joins the functions and the module's data into the result.
+func (j *job) link(module *asm.Module, result *view.Result) {
+	pieces := make([]*asm.Piece, len(j.functions))
+	for i := range j.functions {
+		pieces[i] = j.functions[i].compiled.piece
+	}
+	listing := module.Join(pieces)
+	count := len(listing.Kinds)
+	none := slices.Repeat([]int32{-1}, 4*count)
+	result.Assembly = unsafe.String(unsafe.SliceData(listing.Text), len(listing.Text))
+	result.Lines = view.Lines{
+		Kind: listing.Kinds, Source: listing.Source, Cause: make([]int32, count), Merged: [][2]int32{}, Causes: trace.Causes(),
+		Opcode: none[:count:count], Block: none[count : 2*count : 2*count], Node: none[2*count : 3*count : 3*count], Slot: none[3*count:],
+	}
+	for i, f := range j.functions {
+		described := view.Function{Name: f.global.Name, Line: f.global.Line, EndLine: f.global.LastLine}
+		if piece, start := pieces[i], listing.Starts[i]; piece != nil {
+			described.AsmLine, described.AsmEndLine = start+1, start+len(piece.Lines)
+			described.Instructions, described.Packets = piece.Instructions, piece.Packets
+			f.compiled.describeLines(&result.Lines, start, int32(f.global.Line))
+		}
+		result.Functions = append(result.Functions, described)
+	}
+}
+
+func (c *compiled) describeLines(lines *view.Lines, start int, firstSource int32) {
+	for i, origin := range c.origins {
+		at, line := start+i, c.piece.Lines[i]
+		if origin.source >= 0 {
+			lines.Source[at] = firstSource + origin.source
+		}
+		if line.Opcode != mach.NoOpcode {
+			lines.Opcode[at] = int32(line.Opcode)
+		}
+		lines.Cause[at], lines.Block[at], lines.Node[at], lines.Slot[at] = int32(origin.cause), origin.block, origin.node, int32(line.Slot)
+	}
+	for _, pair := range c.merged {
+		lines.Merged = append(lines.Merged, [2]int32{int32(start) + pair[0] + 1, firstSource + pair[1]})
+	}
+}

@@ -1,0 +1,201 @@
+package pipeline
+
+import (
+	"fmt"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	"dagbolt/core/asm"
+	"dagbolt/core/diag"
+	"dagbolt/core/ir"
+	"dagbolt/core/ir/parse"
+	"dagbolt/core/options"
+	"dagbolt/core/trace"
+	"dagbolt/core/view"
+)
+
+// Compiler keeps what one compilation can leave for the next. It serves one call at a time.
+type Compiler struct {
+	// Fired, if not nil, collects the rules that are applied. Reraise lets an internal error panic, with its stack.
+	Fired   *trace.RuleSet
+	Reraise bool
+
+	targets    []*Target
+	workers    []*worker
+	subtargets map[string]*Subtarget
+	// lastFile is the parse of lastSource: the page asks for several views of one text.
+	lastSource string
+	lastFile   *parse.File
+}
+
+// New returns a compiler for the targets, of which the first is the default.
+func New(targets []*Target) *Compiler {
+	return &Compiler{targets: targets, subtargets: map[string]*Subtarget{}}
+}
+
+// Output is a result together with what a simulator needs to run it. Module and Subtarget are nil if it is not OK.
+type Output struct {
+	*view.Result
+	Module    *ir.Module
+	Subtarget *Subtarget
+}
+
+// Compile compiles a module.
+func (c *Compiler) Compile(source string, o *options.Options) Output {
+	j, err := c.newJob(source, o)
+	if err != nil {
+		return Output{Result: Refusal(source, err)}
+	}
+	result := &view.Result{Target: j.target.Name, Triple: j.settings.Triple, CPU: j.subtarget.CPU, Functions: []view.Function{}}
+	if err := c.printViews(j, result); err != nil {
+		return Output{Result: Refusal(source, err)}
+	}
+	if o.StopAfter == "" {
+		c.compileFunctions(j)
+	}
+	result.Diagnostics = j.diagnostics()
+	if j.isWellFormed() && o.StopAfter == "" {
+		if module, err := asm.PrintModule(j.subtarget.Asm, j.file.Module); err != nil {
+			result.Diagnostics = append(result.Diagnostics, errorDiagnostic(err))
+		} else {
+			j.link(module, result)
+		}
+	}
+	addExcerpts(source, result.Diagnostics)
+	if result.OK = !slices.ContainsFunc(result.Diagnostics, isError); !result.OK {
+		return Output{Result: result}
+	}
+	return Output{result, j.file.Module, j.subtarget}
+}
+
+// Refusal returns the result for a module or flags that are in error.
+func Refusal(source string, err error) *view.Result {
+	result := &view.Result{Diagnostics: []view.Diagnostic{errorDiagnostic(err)}, Functions: []view.Function{}}
+	addExcerpts(source, result.Diagnostics)
+	return result
+}
+
+func isError(d view.Diagnostic) bool { return d.Severity == view.SeverityError }
+
+func (c *Compiler) parse(source string) (*parse.File, error) {
+	if c.lastFile == nil || source != c.lastSource {
+		file, err := parse.Module(source)
+		if err != nil {
+			return nil, err
+		}
+		c.lastSource, c.lastFile = source, file
+	}
+	return c.lastFile, nil
+}
+
+// chooseSubtargets lists the job's functions, each with its subtarget. The first one's also serves the module.
+func (c *Compiler) chooseSubtargets(j *job) (err error) {
+	if j.subtarget, err = c.subtarget(j.target, j.settings); err != nil {
+		return err
+	}
+	last, subtarget := j.settings, j.subtarget
+	for _, g := range j.file.Module.Globals {
+		if g.Kind != ir.Function || !g.IsEmitted() {
+			continue
+		}
+		if settings := j.settingsFor(g); settings.FunctionCPU != last.FunctionCPU || settings.FunctionFeatures != last.FunctionFeatures {
+			if subtarget, err = c.subtarget(j.target, settings); err != nil {
+				return diag.Errorf(g.Line, g.Column, "%v", err)
+			}
+			last = settings
+		}
+		j.functions = append(j.functions, function{global: g, subtarget: subtarget})
+	}
+	if len(j.functions) > 0 {
+		j.subtarget = j.functions[0].subtarget
+	}
+	return nil
+}
+
+const maxSubtargets = 32
+
+func (c *Compiler) subtarget(target *Target, settings Settings) (*Subtarget, error) {
+	key := fmt.Sprintf("%q", settings)
+	if known := c.subtargets[key]; known != nil {
+		return known, nil
+	}
+	subtarget, err := target.Subtarget(settings)
+	if err != nil {
+		return nil, err
+	}
+	if len(c.subtargets) == maxSubtargets {
+		clear(c.subtargets)
+	}
+	c.subtargets[key] = subtarget
+	return subtarget, nil
+}
+
+func (c *Compiler) worker(i int) *worker {
+	for len(c.workers) <= i {
+		c.workers = append(c.workers, &worker{})
+	}
+	return c.workers[i]
+}
+
+// compileFunctions compiles, on all cores, the functions that the cache does not hold.
+func (c *Compiler) compileFunctions(j *job) {
+	var missing []*function
+	for i := range j.functions {
+		if j.functions[i].compiled == nil {
+			missing = append(missing, &j.functions[i])
+		}
+	}
+	count := min(runtime.GOMAXPROCS(0), len(missing))
+	if c.Fired != nil {
+		count = min(count, 1)
+	}
+	var next atomic.Int64
+	var group sync.WaitGroup
+	for i := range count {
+		w := c.worker(i)
+		group.Go(func() {
+			for k := next.Add(1) - 1; k < int64(len(missing)); k = next.Add(1) - 1 {
+				missing[k].compiled = w.compile(j, missing[k], nil)
+			}
+		})
+	}
+	group.Wait()
+}
+
+func (j *job) isWellFormed() bool {
+	return !slices.ContainsFunc(j.functions, func(f function) bool { return f.compiled != nil && f.compiled.isMalformed })
+}
+
+// diagnostics returns the first fault in the IR itself, as llc does, or else all that the back end has to say.
+func (j *job) diagnostics() []view.Diagnostic {
+	diagnostics := []view.Diagnostic{}
+	if j.note != "" {
+		diagnostics = append(diagnostics, view.Diagnostic{Severity: view.SeverityNote, Message: j.note})
+	}
+	for _, f := range j.functions {
+		if f.compiled == nil {
+			continue
+		}
+		if f.compiled.isMalformed {
+			return f.compiled.diagnostics
+		}
+		diagnostics = append(diagnostics, f.compiled.diagnostics...)
+	}
+	return diagnostics
+}
+
+func addExcerpts(source string, diagnostics []view.Diagnostic) {
+	var lines []string
+	for i := range diagnostics {
+		d := &diagnostics[i]
+		if d.Line > 0 && lines == nil {
+			lines = strings.Split(source, "\n")
+		}
+		if d.Line > 0 && d.Line <= len(lines) && !strings.ContainsRune(lines[d.Line-1], 0) {
+			d.Excerpt = diag.Excerpt(lines[d.Line-1], d.Column)
+		}
+	}
+}

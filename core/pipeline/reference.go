@@ -1,0 +1,84 @@
+package pipeline
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"dagbolt/core/dag"
+	"dagbolt/core/ir/intrinsic"
+	"dagbolt/core/ir/parse"
+	"dagbolt/core/mach"
+	"dagbolt/core/options"
+	"dagbolt/core/view"
+)
+
+// Flags returns the flags that the targets declare.
+func Flags(targets []*Target) []options.Flag {
+	var flags []options.Flag
+	for _, target := range targets {
+		flags = append(flags, target.Flags...)
+	}
+	return flags
+}
+
+// Reference returns the explanations for the target that the flags choose.
+func (c *Compiler) Reference(o *options.Options) (*view.Reference, error) {
+	j, err := c.newJob("", &options.Options{Triple: o.Triple, Arch: o.Arch})
+	if err != nil {
+		return nil, err
+	}
+	r := &view.Reference{
+		Target: j.target.Name, CPUs: j.target.CPUs, Keywords: parse.Keywords(), Types: parse.TypeNames(), Passes: describePasses(j.passes),
+	}
+	describeMachine(r, j.subtarget.Machine)
+	for _, kind := range slices.Concat(dag.SharedOps()[dag.EntryToken:], j.target.Kinds) {
+		r.Nodes = append(r.Nodes, view.Entry{Name: kind.Name, Doc: kind.Doc})
+	}
+	for _, name := range parse.InstructionNames() {
+		r.IRInstructions = append(r.IRInstructions, view.Entry{Name: name})
+	}
+	for _, id := range intrinsic.All() {
+		r.Intrinsics = append(r.Intrinsics, view.Entry{Name: id.String(), Doc: id.Doc()})
+	}
+	for _, row := range j.subtarget.Machine.Intrinsics {
+		r.Intrinsics = append(r.Intrinsics, view.Entry{Name: row.Name, Doc: j.subtarget.Machine.Desc(row.Opcode).Doc})
+	}
+	for _, flag := range append(options.Flags(), j.target.Flags...) {
+		r.Flags = append(r.Flags, view.Entry{Name: flag.Usage(), Doc: flag.Doc})
+	}
+	return r, nil
+}
+
+func describeMachine(r *view.Reference, machine *mach.Machine) {
+	for opcode := range mach.Opcode(machine.NumOpcodes()) {
+		desc := machine.Desc(opcode)
+		r.Instructions = append(r.Instructions, view.Instruction{Entry: view.Entry{Name: desc.Name, Doc: desc.Doc}, Syntax: syntaxOf(machine, desc)})
+	}
+	for _, reg := range machine.Regs[1:] {
+		for _, name := range append([]string{reg.Asm}, reg.Aliases...) {
+			r.Registers = append(r.Registers, view.Entry{Name: name, Doc: reg.Doc})
+		}
+	}
+}
+
+// syntaxOf writes each operand of a template as its class or its range.
+func syntaxOf(machine *mach.Machine, desc *mach.Desc) string {
+	var text strings.Builder
+	for piece := range desc.Asm.Pieces() {
+		if text.WriteString(piece.Text); piece.Operand < 0 {
+			continue
+		}
+		switch operand := desc.Operands[piece.Operand]; {
+		case operand.Type == mach.RegOperand:
+			text.WriteString(machine.Classes[operand.Class].Name)
+		case operand.Type != mach.ImmOperand:
+			text.WriteString("label")
+		case operand.Signed:
+			text.WriteString("s" + strconv.Itoa(int(operand.Bits+operand.Shift)))
+		default:
+			text.WriteString("u" + strconv.Itoa(int(operand.Bits+operand.Shift)))
+		}
+	}
+	return strings.ReplaceAll(text.String(), "\t", " ")
+}

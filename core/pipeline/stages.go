@@ -1,0 +1,99 @@
+package pipeline
+
+import (
+	"dagbolt/core/dag"
+	"dagbolt/core/ir"
+	"dagbolt/core/view"
+)
+
+// stage is one phase in the life of a block's DAG.
+type stage struct {
+	name, title, doc string
+	run              func(w *worker, d *dag.DAG)
+}
+
+var (
+	combinePass = view.Pass{
+		Name: "dag-combine", Title: "DAG combiner",
+		Doc: "Rewrites nodes into simpler or cheaper ones, before and after each legalization.",
+	}
+	preprocessPass = view.Pass{
+		Name: "dag-preprocess", Title: "DAG preprocessing",
+		Doc: "Reshapes the legal DAG so that more of it fits the target's instructions.",
+	}
+)
+
+const defaultStage = "select"
+
+var stages = [...]stage{
+	{"build", "Initial DAG", "Each IR instruction becomes one or more nodes. Chains keep memory accesses and calls in order.",
+		func(w *worker, d *dag.DAG) { w.machineBlock = w.builder.Block(d, w.block) }},
+	{"combine1", "Optimized DAG", "The combiner rewrites nodes into simpler ones, still with any types and operations.",
+		(*worker).combine},
+	{"legalize-types", "Type-legalized DAG", "Values of types that no register holds are widened, or cut into pieces that one does.",
+		func(w *worker, d *dag.DAG) { w.typesChanged = w.legalizer.Types(d, w.subtarget.Legalize) }},
+	{"combine-lt", "Optimized type-legalized DAG", "The combiner tidies what type legalization made, and keeps to legal types.",
+		func(w *worker, d *dag.DAG) {
+			if w.typesChanged {
+				w.combine(d)
+			}
+		}},
+	{"legalize", "Legalized DAG", "Operations that the target has no instruction for become ones that it has, or library calls.",
+		func(w *worker, d *dag.DAG) { w.legalizer.Operations(d, w.subtarget.Legalize) }},
+	{"combine2", "Optimized legalized DAG", "The combiner runs once more, and keeps to legal types and operations.",
+		(*worker).combine},
+	{"preprocess", "Preprocessed DAG", "The target reshapes the DAG so that more of it fits its instructions and addressing modes.",
+		func(w *worker, d *dag.DAG) {
+			if w.isOn(&preprocessPass) {
+				w.selector.Preprocess(d, w.subtarget.Select)
+			}
+		}},
+	{defaultStage, "Selected DAG", "Rules replace nodes, often several at once, by machine instructions, from the root down.",
+		func(w *worker, d *dag.DAG) { w.selector.Select(d, w.subtarget.Select) }},
+	{"schedule", "Scheduled DAG", "The nodes are put into one order, in which they are then emitted as machine instructions.",
+		func(w *worker, d *dag.DAG) {
+			if w.schedule = w.scheduler.Schedule(d); w.recorder != nil {
+				w.recorder.Scheduled(w.schedule)
+			}
+		}},
+}
+
+func (w *worker) combine(d *dag.DAG) {
+	if w.isOn(&combinePass) {
+		w.combiner.Run(d, w.subtarget.Combine)
+	}
+}
+
+func (w *worker) selectInstructions() {
+	d, subtarget := &w.dag, w.subtarget
+	d.Ctx, d.Fn, d.Legal, d.Kinds, d.Subtarget = &w.ctx, &w.function, subtarget.Legal, w.job.target.Kinds, subtarget.Own
+	w.beginMachineFunction()
+	w.history.beginBlocks(w.body)
+	for _, block := range w.builder.Begin(d, w.body, subtarget.Build) {
+		w.selectBlock(block)
+		if w.history.isComplete() {
+			return
+		}
+	}
+	w.passName = selectionName
+}
+
+func (w *worker) selectBlock(block ir.BlockID) {
+	d := &w.dag
+	w.block, w.recorder = block, w.history.watch(d, block)
+	d.Reset()
+	for i := range stages {
+		s := &stages[i]
+		w.passName = s.name
+		s.run(w, d)
+		d.Sweep()
+		if w.job.options.Verify {
+			d.Verify()
+		}
+		if w.recorder != nil {
+			w.history.endStage(w.recorder, s)
+		}
+	}
+	w.passName = "emit"
+	w.emitter.Emit(d, w.schedule, w.machineBlock, int(block))
+}

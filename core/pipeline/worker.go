@@ -1,0 +1,171 @@
+package pipeline
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"dagbolt/core/asm"
+	"dagbolt/core/dag"
+	"dagbolt/core/dag/build"
+	"dagbolt/core/dag/combine"
+	"dagbolt/core/dag/emit"
+	"dagbolt/core/dag/isel"
+	"dagbolt/core/dag/legalize"
+	"dagbolt/core/dag/record"
+	"dagbolt/core/diag"
+	"dagbolt/core/ir"
+	"dagbolt/core/ir/parse"
+	"dagbolt/core/ir/verify"
+	"dagbolt/core/mir"
+	"dagbolt/core/prepare"
+	"dagbolt/core/trace"
+	"dagbolt/core/view"
+)
+
+// worker compiles one function at a time, and keeps every pass's memory from one to the next.
+type worker struct {
+	job       *job
+	subtarget *Subtarget
+	body      *ir.Body
+	ctx       trace.Context
+	function  mir.Func
+	// history is nil unless a view asked for this function, and recorder unless it asked for this block.
+	history  *history
+	recorder *record.Recorder
+	passName string
+
+	dag          dag.DAG
+	block        ir.BlockID
+	machineBlock *mir.Block
+	typesChanged bool
+	schedule     []dag.Value
+
+	parser    parse.BodyParser
+	verifier  verify.Verifier
+	prepare   prepare.State
+	builder   build.Builder
+	combiner  combine.Combiner
+	legalizer legalize.Legalizer
+	selector  isel.Selector
+	scheduler emit.Scheduler
+	emitter   emit.Emitter
+	printer   asm.Printer
+	resolved  []int
+}
+
+// The work budget ends a runaway job within seconds, and lies far above what the largest real function needs.
+const (
+	baseBudget     = 30_000_000
+	budgetPerValue = 3_000
+)
+
+// compile takes a function through all passes, or as far as its history wants.
+func (w *worker) compile(j *job, f *function, h *history) (result *compiled) {
+	w.job, w.subtarget, w.history, w.body, w.passName = j, f.subtarget, h, nil, ""
+	defer func() {
+		if failure := recover(); failure != nil {
+			result = &compiled{diagnostics: []view.Diagnostic{w.diagnose(f.global, failure)}}
+			*w = worker{} // A pass that was cut short may have left its memory in any state.
+		}
+	}()
+	body, err := w.parser.Parse(j.file, f.global)
+	if err == nil {
+		err = w.verifier.Body(body)
+	}
+	if err != nil {
+		return &compiled{diagnostics: []view.Diagnostic{errorDiagnostic(err)}, isMalformed: true}
+	}
+	w.begin(body)
+	for i := range j.passes {
+		if w.runPass(&j.passes[i]); h.isComplete() {
+			return &compiled{}
+		}
+	}
+	w.passName = "asm-printer"
+	return w.finish(w.printer.Print(w.subtarget.Asm, &w.function, body))
+}
+
+func (w *worker) begin(body *ir.Body) {
+	w.body = body
+	w.ctx.Reset()
+	w.ctx.Optimize = w.job.options.Level > 0 && !body.Func.Attrs.Has(ir.AttrOptNone)
+	w.ctx.Disabled, w.ctx.Fired, w.ctx.Budget = w.job.disabledRules, w.job.fired, baseBudget+budgetPerValue*len(body.Values)
+	w.history.begin(w)
+}
+
+func (w *worker) beginMachineFunction() {
+	f, attrs := &w.function, &w.body.Func.Attrs
+	f.Reset(w.body.Func.Name, &w.ctx, w.subtarget.Machine, w.subtarget.MIR)
+	f.Verify = w.job.options.Verify
+	f.OptSize, f.Naked = attrs.Has(ir.AttrOptSize|ir.AttrMinSize), attrs.Has(ir.AttrNaked)
+	f.NeedsCFI = !attrs.Has(ir.AttrNoUnwind) || attrs.Has(ir.AttrUWTable) || w.body.Func.Personality != nil
+	framePointer, stated := attrs.Lookup("frame-pointer")
+	if !stated {
+		framePointer = w.job.options.FramePointer
+	}
+	f.Frame.KeepFramePointer = framePointer == "all" || framePointer == "non-leaf" && hasCalls(w.body)
+	if w.subtarget.Begin != nil {
+		w.subtarget.Begin(f, w.body)
+	}
+}
+
+func hasCalls(body *ir.Body) bool {
+	for i := range body.Values {
+		if in := &body.Values[i]; in.Op.IsCall() && in.Intrinsic == 0 {
+			return true
+		}
+	}
+	return false
+}
+
+func (w *worker) isOn(p *view.Pass) bool {
+	return p.Needed != "" || w.ctx.Optimize && !w.job.disabledPasses[p.Name]
+}
+
+func (w *worker) runPass(p *pass) {
+	w.passName = p.Name
+	isOn := w.isOn(&p.Pass)
+	if isOn {
+		p.run(w)
+	}
+	if w.history.isComplete() {
+		return
+	}
+	if isOn && p.isMachine && w.job.options.Verify {
+		if err := w.function.Check(); err != nil {
+			panic(err)
+		}
+	}
+	w.history.endPass(p, isOn)
+}
+
+// diagnose turns the panic that ended a pass into an error at the IR behind it.
+func (w *worker) diagnose(global *ir.Global, failure any) view.Diagnostic {
+	d := view.Diagnostic{
+		Severity: view.SeverityError, Line: global.Line, Column: global.Column,
+		Function: strings.Clone(global.Name), Pass: w.passName,
+	}
+	refusal, isRefusal := failure.(*trace.Failure)
+	if !isRefusal {
+		if w.job.reraise {
+			panic(failure)
+		}
+		d.Internal = true
+		d.Message = fmt.Sprintf("internal error in @%s, in %s: %v", ir.QuoteName(global.Name), w.passName, failure)
+		return d
+	}
+	d.Message = refusal.Message
+	if source := w.ctx.Resolve(refusal.Origin, nil); len(source.Instructions) > 0 {
+		at := w.body.Sources[source.Instructions[0]]
+		d.Line, d.Column = global.Line+int(at.Line), int(at.Column)
+	}
+	return d
+}
+
+func errorDiagnostic(err error) view.Diagnostic {
+	if located, ok := errors.AsType[*diag.Error](err); ok {
+		return view.Diagnostic{Severity: view.SeverityError, Line: located.Line, Column: located.Column, Message: located.Message}
+	}
+	return view.Diagnostic{Severity: view.SeverityError, Message: err.Error()}
+}

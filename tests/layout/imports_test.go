@@ -1,0 +1,66 @@
+// Package layout_test holds the code to the import rules of docs/architecture.md.
+package layout_test
+
+import (
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+	"testing"
+)
+
+// dataPackages, below core/, may be imported by any other package. The rest of core/ are passes.
+var dataPackages = strings.Fields(`abi apint dag dag/calls diag flow fp ir ir/intrinsic ir/printer mach mach/table mir options rules
+	rules/compile trace view vt`)
+
+func goList(t *testing.T, environment []string, arguments ...string) []string {
+	command := exec.Command("go", append([]string{"list"}, arguments...)...)
+	command.Env = append(os.Environ(), environment...)
+	output, err := command.Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	return strings.Split(strings.TrimSpace(string(output)), "\n")
+}
+
+// family returns the first two elements of a path below the module, such as "targets/mips".
+func family(path string) string {
+	parts := strings.Split(path, "/")
+	return strings.Join(parts[:min(2, len(parts))], "/")
+}
+
+func isAllowed(from, to string) bool {
+	name, isCore := strings.CutPrefix(to, "core/")
+	switch {
+	case strings.HasPrefix(from, "targets/"):
+		return isCore || family(from) == family(to)
+	case from == "core/pipeline":
+		return isCore
+	case strings.HasPrefix(from, "core/"):
+		return isCore && (slices.Contains(dataPackages, name) || strings.HasPrefix(from, to+"/"))
+	}
+	return true
+}
+
+func TestPassesAndTargetsDoNotImportEachOther(t *testing.T) {
+	for _, line := range goList(t, nil, "-f", `{{.ImportPath}} {{join .Imports " "}}`, "dagbolt/...") {
+		paths := strings.Fields(line)
+		for _, path := range paths[1:] {
+			if to, isOurs := strings.CutPrefix(path, "dagbolt/"); isOurs && !isAllowed(strings.TrimPrefix(paths[0], "dagbolt/"), to) {
+				t.Errorf("%s imports %s", paths[0], path)
+			}
+		}
+	}
+}
+
+func TestWasmLeavesHeavyPackagesOut(t *testing.T) {
+	dependencies := goList(t, []string{"GOOS=js", "GOARCH=wasm"}, "-deps", "dagbolt/wasm")
+	if !slices.Contains(dependencies, "dagbolt/core/pipeline") {
+		t.Fatal("the compiler is not among the dependencies")
+	}
+	for _, heavy := range []string{"net/http", "regexp", "go/parser"} {
+		if slices.Contains(dependencies, heavy) {
+			t.Errorf("the wasm imports %s", heavy)
+		}
+	}
+}
