@@ -3,7 +3,6 @@ package asm
 import (
 	"strings"
 
-	"dagbolt/core/ir"
 	"dagbolt/core/mach"
 	"dagbolt/core/mir"
 	"dagbolt/core/trace"
@@ -129,9 +128,8 @@ func (p *Printer) address(o mir.Operand) {
 	case mir.KindBlockAddress:
 		p.name(p.target.PrivatePrefix + p.Func.Symbols[o.Index].Name)
 	case mir.KindGlobal, mir.KindExternal:
-		symbol := &p.Func.Symbols[o.Index]
-		if g, _ := any(symbol.Global).(*ir.Global); g != nil {
-			p.global(g)
+		if symbol := &p.Func.Symbols[o.Index]; symbol.Global != nil {
+			p.global(symbol.Global)
 		} else {
 			p.name(symbol.Name)
 		}

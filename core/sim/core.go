@@ -1,0 +1,78 @@
+package sim
+
+// Core is what every processor has: memory, and the flow of control through a program.
+type Core struct {
+	Memory
+	control
+	// ThreadPointer is the start of the thread-local variables.
+	ThreadPointer uint32
+
+	cpu     CPU
+	program *Program
+	// code is indexed like the program's slots.
+	code []decoded
+	// next is where control goes after the current step.
+	next uint32
+}
+
+type control struct {
+	// PC is the address of the next step, and last that of the one before.
+	PC, last uint32
+	// Steps counts the instructions or packets run.
+	Steps int64
+	// delayed is set while the next step is the delay slot of a jump to target.
+	delayed bool
+	target  uint32
+}
+
+// decoded is a slot ready to run. It is decoded when control first reaches it.
+type decoded struct {
+	run   func()
+	count int64
+	next  uint32
+	// stop is set for a breakpoint and for the end of a step over a call.
+	stop, breakpoint bool
+}
+
+// Jump makes control go to an address after the current step.
+func (c *Core) Jump(address uint32) { c.next = address }
+
+// JumpAfterSlot makes control go to an address after the next step.
+func (c *Core) JumpAfterSlot(address uint32) {
+	if c.delayed {
+		Fail("a branch stands in the delay slot of another")
+	}
+	c.delayed, c.target = true, address
+}
+
+// run takes steps until Steps reaches the limit, control leaves the code, or a step leads to a stop.
+func (c *Core) run(limit int64) {
+	for first := true; c.Steps < limit; first = false {
+		slot := SlotIndex(c.PC)
+		if slot >= uint32(len(c.code)) {
+			return
+		}
+		step := &c.code[slot]
+		if step.stop && !first || step.run == nil && !c.decode(slot) {
+			return
+		}
+		inSlot := c.delayed
+		c.next = step.next
+		if step.run(); inSlot {
+			c.next, c.delayed = c.target, false
+		}
+		step.count++
+		c.Steps++
+		c.last, c.PC = c.PC, c.next
+	}
+}
+
+func (c *Core) decode(slot uint32) bool {
+	if c.program.Slots[slot].Kind != CodeSlot {
+		return false
+	}
+	step := &c.code[slot]
+	step.next = c.program.Next(int(slot))
+	step.run = c.cpu.Decode(&c.program.Slots[slot], c.PC, step.next)
+	return true
+}

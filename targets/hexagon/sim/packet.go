@@ -1,0 +1,196 @@
+package sim
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"dagbolt/core/mach"
+	"dagbolt/core/sim"
+	"dagbolt/targets/hexagon"
+)
+
+// packet is a packet being decoded into a list of small actions.
+type packet struct {
+	*cpu
+	address, next uint32
+	// ordered is set when a load must see the store written before it.
+	ordered bool
+	actions []func()
+	// written lists the registers that the actions write, and kept those among them that they may leave alone.
+	written, kept []mach.Reg
+	conditional   bool
+	// unknown is set once an instruction turns out to have no semantics.
+	unknown bool
+}
+
+func (c *cpu) Decode(slot *sim.Slot, address, next uint32) func() {
+	p := &packet{cpu: c, address: address, next: next, ordered: strings.Contains(slot.Suffix, "mem_noshuf")}
+	statements := make([]*statement, len(slot.Instructions))
+	for i := range statements {
+		if slot.Instructions[i].Form == "" {
+			return sim.Unsupported(&slot.Instructions[i])
+		}
+		statements[i] = parse(&slot.Instructions[i])
+	}
+	slices.SortStableFunc(statements, func(a, b *statement) int { return cmp.Compare(p.stage(a), p.stage(b)) })
+	for _, s := range statements {
+		if p.statement(s); p.unknown {
+			return sim.Unsupported(s.Instruction)
+		}
+	}
+	p.endLoops(slot.Suffix)
+	return p.finish()
+}
+
+// stage orders instructions so that each runs after those whose new values it reads. Stores keep their order among
+// themselves, and so do branches.
+func (p *packet) stage(s *statement) int {
+	switch {
+	case isBranch(s.value.name):
+		return 3
+	case len(s.targets) > 0 && s.targets[0].address != "", p.ordered && s.value.address != "":
+		return 2
+	case s.condition.readsNew() || s.value.readsNew():
+		return 1
+	}
+	return 0
+}
+
+func (p *packet) finish() func() {
+	c, actions, written, kept := p.cpu, p.actions, p.written, p.kept
+	regs, results := c.regs, c.results
+	return func() {
+		c.stores, c.jumped, c.overflowed = c.stores[:0], false, false
+		for _, r := range kept {
+			results[r] = regs[r]
+		}
+		for _, action := range actions {
+			action()
+		}
+		for _, r := range written {
+			regs[r] = results[r]
+		}
+		if len(c.stores) > 0 {
+			c.commitStores()
+		}
+		if c.overflowed {
+			regs[hexagon.USR] |= overflowBit
+		}
+	}
+}
+
+func (p *packet) do(action func()) { p.actions = append(p.actions, action) }
+
+func (p *packet) statement(s *statement) {
+	if p.conditional = s.condition != nil; !p.conditional {
+		p.unconditional(s)
+		return
+	}
+	wanted := uint32(1)
+	if s.condition.prefix == '!' {
+		wanted, s.condition.prefix = 0, 0
+	}
+	predicate, first := p.read(s.condition).low, len(p.actions)
+	p.unconditional(s)
+	guarded := slices.Clone(p.actions[first:])
+	p.actions = append(p.actions[:first], func() {
+		if *predicate&1 == wanted {
+			for _, action := range guarded {
+				action()
+			}
+		}
+	})
+}
+
+func (p *packet) unconditional(s *statement) {
+	switch {
+	case p.control(s):
+	case len(s.targets) == 0:
+		p.unknown = true
+	case s.targets[0].address != "":
+		p.storeTo(s)
+	case s.value.address != "":
+		p.load(s)
+	case !p.twoResults(s):
+		p.assign(s)
+	}
+}
+
+// result returns where to write a register.
+func (p *packet) result(r mach.Reg) cell {
+	p.written = append(p.written, parts(r)...)
+	if p.conditional {
+		p.kept = append(p.kept, parts(r)...)
+	}
+	return cellIn(p.results, r)
+}
+
+// setPredicate writes a predicate register. Several writes in one packet are ANDed.
+func (p *packet) setPredicate(r mach.Reg, value cell) {
+	if again, d := slices.Contains(p.written, r), p.result(r).low; again {
+		p.do(func() { *d &= *value.low })
+	} else {
+		p.do(func() { *d = *value.low & 0xff })
+	}
+}
+
+func (p *packet) assign(s *statement) {
+	target := s.targets[0]
+	r, old := target.reg(), cellIn(p.regs, target.reg())
+	switch {
+	case target.bits() == 8:
+		p.setPredicate(r, p.read(s.value))
+	case target.suffix != "":
+		d, value, shift := p.result(r).low, p.read(s.value).low, 16*truth(target.has(".h"))
+		p.do(func() { *d = *old.low&^(0xffff<<shift) | *value&0xffff<<shift })
+	case s.value.name == "":
+		d, value := p.result(r), p.read(s.value)
+		p.do(func() { d.set(value.get()) })
+	case strings.HasPrefix(s.value.name, "cmp."):
+		d, value := p.result(r).low, p.read(s.value).low
+		p.do(func() { *d = *value & 1 })
+	default:
+		p.compute(&operation{term: s.value, width: target.bits(), old: old, accumulation: s.accumulation}, p.result(r))
+	}
+}
+
+// read returns the cell that holds a term's value once the actions so far have run.
+func (p *packet) read(t *term) cell {
+	value := constant(0)
+	switch r := t.reg(); {
+	case t.name != "":
+		p.compute(&operation{term: t, width: 32, old: value}, value)
+		return value
+	case r == mach.NoReg:
+		return constant(int64(int32(t.operand.Value)))
+	case r == hexagon.PC:
+		return constant(int64(p.address))
+	case r == hexagon.UPCYCLE || r == hexagon.UPCYCLELO || r == hexagon.PKTCOUNT || r == hexagon.PKTCOUNTLO:
+		c := p.cpu
+		p.do(func() { value.set(c.Steps) })
+		return value
+	}
+	source := cellIn(p.regs, t.reg())
+	if t.has(".new") && slices.Contains(p.written, t.reg()) {
+		source = cellIn(p.results, t.reg())
+	}
+	switch {
+	case t.prefix != 0:
+		p.do(func() { value.set(^source.get()) })
+	case t.has(".h"):
+		p.do(func() { value.set(source.get() >> 16) })
+	case t.has(".l"):
+		p.do(func() { value.set(int64(int16(*source.low))) })
+	default:
+		return source
+	}
+	return value
+}
+
+func truth(condition bool) int64 {
+	if condition {
+		return 1
+	}
+	return 0
+}

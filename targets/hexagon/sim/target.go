@@ -1,0 +1,57 @@
+// Package sim gives Hexagon instructions their meaning for the simulator. It is written from the architecture's
+// definition and reads each instruction's algebraic syntax, so that it shares no assumption with the rules that select
+// them: "+=" accumulates, ":sat" saturates and ".new" reads the packet's own result, whatever they are attached to.
+package sim
+
+import (
+	"dagbolt/core/sim"
+	"dagbolt/targets/hexagon"
+)
+
+// Target returns the simulator's description of Hexagon.
+func Target() *sim.Target {
+	return &sim.Target{
+		Machine: &hexagon.Machine, Comment: "//", Packets: true, Aliases: aliases(),
+		Relocate: relocate, Symbol: linkerSymbol, NewCPU: newCPU,
+	}
+}
+
+// aliases lists what inline assembly commonly uses beyond the instructions that the compiler selects.
+func aliases() []string {
+	spellings := []string{
+		"r1:0 = r1:0", "r1:0 = #0", "p0 = p0", "r0 = neg(r0)", "r0 = not(r0)", "r0 = mpyi(r0,#0)", "p0 = cmp.lt(r0,r0)",
+		"p0 = cmp.ltu(r0,r0)", "p0 = cmp.ge(r0,#0)", "p0 = cmp.geu(r0,#0)", "r1:0 = memd(r0)", "memd(r0) = r1:0",
+	}
+	for _, size := range [...]string{"b", "ub", "h", "uh", "w"} {
+		spellings = append(spellings, "r0 = mem"+size+"(r0)", "mem"+size+"(r0) = r0")
+	}
+	for _, condition := range [...]string{"if (p0) ", "if (!p0) "} {
+		spellings = append(spellings, condition+"jump 0", condition+"jumpr r0", condition+"call 0", condition+"callr r0")
+	}
+	return spellings
+}
+
+// The register gp is 0, so small data needs no relocation.
+func linkerSymbol(links *sim.Links, name string, _ uint32) (uint32, bool) {
+	return links.GOT, name == "_GLOBAL_OFFSET_TABLE_"
+}
+
+func relocate(links *sim.Links, r sim.Relocation) (uint32, bool) {
+	switch r.Modifier {
+	case "PLT":
+		return r.Address, true
+	case "PCREL":
+		return r.Address - r.PC, true
+	case "GOT", "GDGOT":
+		return links.Entry(r.Address) - links.GOT, true
+	case "GDPLT":
+		return links.Routine("__tls_get_addr"), true
+	case "TPREL":
+		return r.Address - links.Threads, true
+	case "IE":
+		return links.Entry(r.Address - links.Threads), true
+	case "IEGOT":
+		return links.Entry(r.Address-links.Threads) - links.GOT, true
+	}
+	return 0, false
+}

@@ -1,0 +1,97 @@
+package sim
+
+import (
+	"strings"
+
+	"dagbolt/core/sim"
+)
+
+func (in instruction) branch() func() {
+	c, after := in.cpu, in.address+8
+	switch in.mnemonic {
+	case "b", "j", "jr":
+		target := in.source(0)
+		return func() { c.JumpAfterSlot(*target) }
+	case "bal", "jal", "jalr":
+		target := in.source(0)
+		return func() { c.JumpAfterSlot(*target); c.gpr[ra] = after }
+	case "bc", "jrc":
+		target := in.source(0)
+		return func() { c.Jump(*target) }
+	}
+	mnemonic, compact := strings.CutSuffix(in.mnemonic, "c")
+	taken := in.condition(mnemonic)
+	if taken == nil {
+		return nil
+	}
+	target := in.value(len(in.Operands) - 1)
+	if compact {
+		return func() {
+			if taken() {
+				c.Jump(target)
+			}
+		}
+	}
+	return func() {
+		if taken() {
+			c.JumpAfterSlot(target)
+		} else {
+			c.JumpAfterSlot(after)
+		}
+	}
+}
+
+func (in instruction) condition(mnemonic string) func() bool {
+	switch c := in.cpu; mnemonic {
+	case "bc1t", "bc1f":
+		wanted := mnemonic == "bc1t"
+		return func() bool { return c.floatCondition(0) == wanted }
+	case "bc1nez", "bc1eqz":
+		f, wanted := in.floatOperand(0), truth(mnemonic == "bc1nez")
+		return func() bool { return *f.low&1 == wanted }
+	case "beq", "bne":
+		s, t, wanted := in.source(0), in.source(1), mnemonic == "beq"
+		return func() bool { return *s == *t == wanted }
+	case "beqz", "bnez":
+		s, wanted := in.source(0), mnemonic == "beqz"
+		return func() bool { return *s == 0 == wanted }
+	case "bltz", "bgez":
+		s, wanted := in.source(0), mnemonic == "bltz"
+		return func() bool { return int32(*s) < 0 == wanted }
+	case "bgtz", "blez":
+		s, wanted := in.source(0), mnemonic == "bgtz"
+		return func() bool { return int32(*s) > 0 == wanted }
+	}
+	return nil
+}
+
+// The hardware registers that rdhwr reads, and the trap code that compilers give a division by zero.
+const (
+	cycleCounter   = 2
+	threadPointer  = 29
+	divisionByZero = 7
+)
+
+func (in instruction) system() func() {
+	switch c := in.cpu; in.mnemonic {
+	case "break":
+		return func() { sim.Trap("trap: the program reached a break instruction") }
+	case "teq":
+		s, t, message := in.source(0), in.source(1), "trap: the operands of teq are equal"
+		if len(in.Operands) > 2 && in.value(2) == divisionByZero {
+			message = "trap: division by zero"
+		}
+		return func() {
+			if *s == *t {
+				sim.Trap(message)
+			}
+		}
+	case "rdhwr":
+		if d := in.result(0); in.number(1) == threadPointer {
+			return move(d, &c.ThreadPointer)
+		} else if in.number(1) == cycleCounter {
+			return func() { *d = uint32(c.Steps) }
+		}
+	}
+	return nil
+}

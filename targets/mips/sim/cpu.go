@@ -1,0 +1,181 @@
+package sim
+
+import (
+	"strconv"
+	"strings"
+
+	"dagbolt/core/mach"
+	"dagbolt/core/sim"
+	"dagbolt/core/vt"
+	"dagbolt/targets/mips"
+)
+
+// The registers that the calling convention names.
+const (
+	v0          = 2
+	a0          = 4
+	t9          = 25
+	gp          = 28
+	sp          = 29
+	ra          = 31
+	firstFloat  = 12
+	secondFloat = 14
+)
+
+type cpu struct {
+	*sim.Core
+	gpr [32]uint32
+	// fpr holds the vector registers, of which the floating-point registers are the low words.
+	fpr [32][4]uint32
+	// accumulator is LO, then HI.
+	accumulator [2]uint32
+	fcsr        [1]uint32
+	// discard takes what is written to $zero.
+	discard uint32
+
+	fp64, softFloat, nan2008, usesVectors bool
+	globalPointer                         uint32
+}
+
+func newCPU(core *sim.Core, program *sim.Program) sim.CPU {
+	return &cpu{
+		Core: core, fp64: program.Options["fp=64"], softFloat: program.Options["softfloat"], nan2008: program.Options["2008"],
+		usesVectors:   program.Uses(func(r mach.Reg) bool { return mips.Machine.Classes[mips.MSA128B].Has(r) }),
+		globalPointer: program.Links.GOT,
+	}
+}
+
+func (c *cpu) Registers() []sim.Register {
+	var all []sim.Register
+	add := func(name, group string, words []uint32) {
+		all = append(all, sim.Register{Name: name, Group: group, Words: words, Bits: 32 * len(words), ReadOnly: name == "$zero"})
+	}
+	for i := range c.gpr {
+		add(mips.Machine.Regs[mips.Machine.RegByAsm("$"+strconv.Itoa(i), 0)].Asm, "general", c.gpr[i:i+1])
+	}
+	add("hi", "control", c.accumulator[1:])
+	add("lo", "control", c.accumulator[:1])
+	add("fcsr", "control", c.fcsr[:])
+	for i := range c.fpr {
+		switch number := strconv.Itoa(i); {
+		case c.usesVectors:
+			add("$w"+number, "vector", c.fpr[i][:])
+		case c.fp64:
+			add("$f"+number, "float", c.fpr[i][:2])
+		default:
+			add("$f"+number, "float", c.fpr[i][:1])
+		}
+	}
+	return all
+}
+
+func (c *cpu) StackPointer() *uint32 { return &c.gpr[sp] }
+
+func (c *cpu) Call(address, returnAddress uint32) {
+	c.PC, c.gpr[t9], c.gpr[ra], c.gpr[gp] = address, address, returnAddress, c.globalPointer
+}
+
+func (c *cpu) Return() { c.PC = c.gpr[ra] }
+
+// Argument follows O32: arguments lie as in a struct whose first 16 bytes are in $4 to $7, except that up to two leading
+// floats go in $f12 and $f14. The cursor's Registers counts those floats, and is 2 once there can be no more.
+func (c *cpu) Argument(cursor *sim.Cursor, t vt.Type) (low, high sim.Place) {
+	size := uint32(max(t.Bytes(), 4))
+	offset := (cursor.Stack + size - 1) &^ (size - 1)
+	cursor.Stack = offset + size
+	if t.IsFloat() && !c.softFloat && !cursor.Variadic && cursor.Registers < 2 {
+		register := c.float([...]int{firstFloat, secondFloat}[cursor.Registers])
+		cursor.Registers++
+		return sim.Place{Register: register.low}, sim.Place{Register: register.high}
+	}
+	cursor.Registers = 2
+	if size == 8 && c.BigEndian() {
+		return c.argumentWord(offset + 4), c.argumentWord(offset)
+	}
+	return c.argumentWord(offset), c.argumentWord(offset + 4)
+}
+
+func (c *cpu) argumentWord(offset uint32) sim.Place {
+	if offset < 16 {
+		return sim.Place{Register: &c.gpr[a0+offset/4]}
+	}
+	return sim.Place{Address: c.gpr[sp] + offset}
+}
+
+func (c *cpu) Result(t vt.Type) (words [4]*uint32) {
+	if (t == vt.F32 || t == vt.F64) && !c.softFloat {
+		return [4]*uint32{c.float(0).low, c.float(0).high}
+	}
+	count := (t.Bits() + 31) / 32
+	for i := range count {
+		if words[i] = &c.gpr[v0+i]; c.BigEndian() {
+			words[i] = &c.gpr[v0+count-1-i]
+		}
+	}
+	return words
+}
+
+// instruction is a statement being decoded. Its operands are numbered as they are written.
+type instruction struct {
+	*cpu
+	*sim.Instruction
+	mnemonic string
+	address  uint32
+}
+
+func (c *cpu) Decode(slot *sim.Slot, address, _ uint32) func() {
+	if run := c.decode(&slot.Instructions[0], address); run != nil {
+		return run
+	}
+	return sim.Unsupported(&slot.Instructions[0])
+}
+
+func (c *cpu) decode(statement *sim.Instruction, address uint32) func() {
+	mnemonic, _, _ := strings.Cut(statement.Form, " ")
+	in := instruction{c, statement, mnemonic, address}
+	for _, family := range [...]func(instruction) func(){
+		instruction.arithmetic, instruction.multiplyDivide, instruction.loadStore, instruction.branch, instruction.system,
+		instruction.floatMove, instruction.floatArithmetic,
+	} {
+		if run := family(in); run != nil {
+			return run
+		}
+	}
+	return nil
+}
+
+// number returns the number of the register in an operand, within its file.
+func (in instruction) number(operand int) int {
+	info := &mips.Machine.Regs[in.Operands[operand].Reg]
+	digits := strings.TrimLeft(info.Asm, "$fcw")
+	if number, err := strconv.Atoi(digits); err == nil {
+		return number
+	}
+	return int(info.Dwarf)
+}
+
+// source returns where to read a general register or an immediate.
+func (in instruction) source(operand int) *uint32 {
+	if in.Operands[operand].Reg == mach.NoReg {
+		value := in.value(operand)
+		return &value
+	}
+	return &in.gpr[in.number(operand)]
+}
+
+func (in instruction) value(operand int) uint32 { return uint32(in.Operands[operand].Value) }
+
+// result returns where to write a general register.
+func (in instruction) result(operand int) *uint32 {
+	if in.number(operand) == 0 {
+		return &in.discard
+	}
+	return &in.gpr[in.number(operand)]
+}
+
+func truth(condition bool) uint32 {
+	if condition {
+		return 1
+	}
+	return 0
+}

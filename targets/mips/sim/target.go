@@ -1,0 +1,79 @@
+// Package sim gives Mips instructions their meaning for the simulator. It is written from the architecture's definition
+// and knows instructions by their mnemonics, so that it shares no assumption with the rules that select them.
+package sim
+
+import (
+	"dagbolt/core/sim"
+	"dagbolt/targets/mips"
+)
+
+// Target returns the simulator's description of MIPS32 in one byte order. The assembly's own .module and .nan directives
+// choose the floating-point modes.
+func Target(bigEndian bool) *sim.Target {
+	return &sim.Target{
+		Machine: &mips.Machine, BigEndian: bigEndian, Comment: "#", Aliases: aliases(),
+		Relocate: relocate, Symbol: linkerSymbol, NewCPU: newCPU,
+	}
+}
+
+// aliases lists what inline assembly commonly uses beyond the instructions that the compiler selects.
+func aliases() []string {
+	spellings := []string{
+		"li $2, #0", "la $2, #0", "neg $2, $2", "addi $2, $2, #0", "break #0", "break #0, #0", "sync #0", "teq $2, $2",
+		"ssnop", "ehb", "div $2, $2", "divu $2, $2", "sll $2, $2, $2", "srl $2, $2, $2", "sra $2, $2, $2",
+	}
+	for _, mnemonic := range [...]string{"add", "sub", "addu", "subu", "and", "or", "xor", "slt", "sltu", "mul"} {
+		spellings = append(spellings, mnemonic+" $2, $2, $2", mnemonic+" $2, $2, #0")
+	}
+	for _, mnemonic := range [...]string{"lb", "lbu", "lh", "lhu", "lw", "ll", "sb", "sh", "sw", "sc"} {
+		spellings = append(spellings, mnemonic+" $2, ($2)")
+	}
+	return spellings
+}
+
+// The global pointer is the start of the global offset table, and the thread pointer that of the thread's variables. The
+// simulator does not confine offsets from them to 16 bits.
+func linkerSymbol(links *sim.Links, name string, pc uint32) (uint32, bool) {
+	switch name {
+	case "_gp", "__gnu_local_gp":
+		return links.GOT, true
+	case "_gp_disp":
+		return links.GOT - pc, true
+	}
+	return 0, false
+}
+
+func low(address uint32) uint32  { return uint32(int16(address)) }
+func high(address uint32) uint32 { return (address - low(address)) >> 16 }
+
+func relocate(links *sim.Links, r sim.Relocation) (uint32, bool) {
+	entry := func(value uint32) (uint32, bool) { return links.Entry(value) - links.GOT, true }
+	switch r.Modifier {
+	case "hi":
+		return high(r.Address), true
+	case "lo":
+		if r.Symbol == "_gp_disp" {
+			// The distance is from the lui just before.
+			r.Address += 4
+		}
+		return low(r.Address), true
+	case "gp_rel":
+		return r.Address - links.GOT, true
+	case "got":
+		if r.Local {
+			return entry(r.Address - low(r.Address))
+		}
+		return entry(r.Address)
+	case "call16", "tlsgd":
+		return entry(r.Address)
+	case "tlsldm":
+		return entry(links.Threads)
+	case "gottprel":
+		return entry(r.Address - links.Threads)
+	case "tprel_hi", "dtprel_hi":
+		return high(r.Address - links.Threads), true
+	case "tprel_lo", "dtprel_lo":
+		return low(r.Address - links.Threads), true
+	}
+	return 0, false
+}
