@@ -186,6 +186,7 @@ func (p *moduleParser) attributeGroup() {
 		group = new(attributeGroup)
 		p.file.groups[id] = group
 	}
+	opening := p.start
 	for !p.accept('}') {
 		start := p.start
 		p.previousLine = p.line
@@ -198,10 +199,12 @@ func (p *moduleParser) attributeGroup() {
 			p.expected("an attribute or '}'")
 		}
 	}
+	group.print = group.print.with(p.source[opening:p.previousEnd])
 }
 
 // attributeGroup is what a #N stands for.
 type attributeGroup struct {
 	ir.FuncAttrs
 	align int
+	print Fingerprint
 }

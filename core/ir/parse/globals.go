@@ -80,6 +80,7 @@ func (p *moduleParser) unnamedAddr() bool {
 
 // globalDefinition reads a variable, an alias or an ifunc.
 func (p *moduleParser) globalDefinition() {
+	start := p.start
 	g := p.define()
 	p.expect('=')
 	b := p.binding()
@@ -115,7 +116,7 @@ func (p *moduleParser) globalDefinition() {
 		}
 	}
 	p.funcAttrs(&g.Attrs, func(id string) { p.groupUses = append(p.groupUses, nameUse{g, id}) })
-	g.LastLine = p.previousLine
+	g.LastLine, p.file.prints.texts[g] = p.previousLine, p.source[start:p.previousEnd]
 }
 
 func (p *moduleParser) aliasee(g *ir.Global) {
@@ -209,6 +210,7 @@ func (p *moduleParser) function() {
 		p.file.bodies[g] = &bodyText{start: start, params: slices.Clone(p.paramScratch)}
 	}
 	p.functionProperties(g)
+	p.file.prints.texts[g] = p.source[start:p.previousEnd]
 	if defined {
 		p.skimBody(p.file.bodies[g])
 	}

@@ -15,7 +15,7 @@ import (
 	"dagbolt/core/ir"
 )
 
-// File is a module together with its text. It does not change once Module has returned it.
+// File is a module together with its text.
 type File struct {
 	Module *ir.Module
 
@@ -24,7 +24,8 @@ type File struct {
 	groups     map[string]*attributeGroup
 	bodies     map[*ir.Global]*bodyText
 	// nodes holds the offset of each numbered metadata node's content.
-	nodes nameTable[int32]
+	nodes  nameTable[int32]
+	prints fingerprints
 }
 
 // bodyText says where a function's definition stands.
@@ -100,10 +101,18 @@ func Module(source string) (file *File, err error) {
 		bodies: map[*ir.Global]*bodyText{},
 	}
 	p.file.nodes.reset()
+	p.file.prints.texts = map[*ir.Global]string{}
 	p.forward = &forwardReferences{types: map[string]int{}, globals: map[string]int{}, comdats: map[string]int{}}
 	p.source, p.types, p.line = source, &module.Types, 1
 	for p.next(); p.kind != tokenEnd; {
+		start, kind, word := p.start, p.kind, p.text
 		p.entity()
+		switch text, prints := source[start:p.previousEnd], &p.file.prints; {
+		case kind == tokenMetadataID:
+			prints.metadata = prints.metadata.with(text)
+		case kind == tokenLocal || kind == tokenComdat || kind == tokenWord && word == "target":
+			prints.shared = prints.shared.with(text)
+		}
 	}
 	p.resolve()
 	return p.file, nil
