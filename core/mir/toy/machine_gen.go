@@ -19,15 +19,16 @@ const (
 	MOV  mach.Opcode = 199
 	MOVP mach.Opcode = 200
 	OUT  mach.Opcode = 201
-	LD   mach.Opcode = 202
-	LDP  mach.Opcode = 203
-	ST   mach.Opcode = 204
-	STP  mach.Opcode = 205
-	BZ   mach.Opcode = 206
-	BNZ  mach.Opcode = 207
-	JMP  mach.Opcode = 208
-	CALL mach.Opcode = 209
-	RET  mach.Opcode = 210
+	ADJ  mach.Opcode = 202
+	LD   mach.Opcode = 203
+	LDP  mach.Opcode = 204
+	ST   mach.Opcode = 205
+	STP  mach.Opcode = 206
+	BZ   mach.Opcode = 207
+	BNZ  mach.Opcode = 208
+	JMP  mach.Opcode = 209
+	CALL mach.Opcode = 210
+	RET  mach.Opcode = 211
 )
 
 // Registers.
@@ -125,15 +126,16 @@ var Machine = mach.Machine{
 		{Name: "MOV", Doc: "Copies a register.", Asm: "mov {0}, {1}", Signature: &signatures[6], Flags: 0x4000, Size: 0x4, Latency: 0x1},
 		{Name: "MOVP", Doc: "Copies a pair.", Asm: "movp {0}, {1}", Signature: &signatures[7], Flags: 0x4000, Size: 0x4, Latency: 0x1},
 		{Name: "OUT", Doc: "Prints a register.", Asm: "out {0}", Signature: &signatures[8], Flags: 0x4, Size: 0x4, Latency: 0x1},
+		{Name: "ADJ", Doc: "Moves the stack pointer.", Asm: "adj {0}", Signature: &signatures[9], Flags: 0x4, Size: 0x4, Latency: 0x1},
 		{Name: "LD", Doc: "Loads a word.", Asm: "ld {0}, {2}({1})", Signature: &signatures[1], Flags: 0x1, Size: 0x4, Latency: 0x1, Access: 0x4},
-		{Name: "LDP", Doc: "Loads a pair.", Asm: "ldp {0}, {2}({1})", Signature: &signatures[9], Flags: 0x1, Size: 0x4, Latency: 0x1, Access: 0x8},
-		{Name: "ST", Doc: "Stores a word.", Asm: "st {0}, {2}({1})", Signature: &signatures[10], Flags: 0x2, Size: 0x4, Latency: 0x1, Access: 0x4},
-		{Name: "STP", Doc: "Stores a pair.", Asm: "stp {0}, {2}({1})", Signature: &signatures[11], Flags: 0x2, Size: 0x4, Latency: 0x1, Access: 0x8},
-		{Name: "BZ", Doc: "Branches on zero.", Asm: "bz {0}, {1}", Signature: &signatures[12], Links: []mach.Link{{To: 0xcf}}, Flags: 0x4c0, Size: 0x4, Latency: 0x1},
-		{Name: "BNZ", Doc: "Branches on anything but zero.", Asm: "bnz {0}, {1}", Signature: &signatures[12], Links: []mach.Link{{To: 0xce}}, Flags: 0x4c0, Size: 0x4, Latency: 0x1},
-		{Name: "JMP", Doc: "Jumps.", Asm: "jmp {0}", Signature: &signatures[13], Flags: 0x640, Size: 0x4, Latency: 0x1},
-		{Name: "CALL", Doc: "Calls a routine that scrambles r0.", Asm: "call", Signature: &signatures[14], Flags: 0x20010, Size: 0x4, Latency: 0x1},
-		{Name: "RET", Doc: "Returns.", Asm: "ret", Signature: &signatures[15], Flags: 0x20620, Size: 0x4, Latency: 0x1},
+		{Name: "LDP", Doc: "Loads a pair.", Asm: "ldp {0}, {2}({1})", Signature: &signatures[10], Flags: 0x1, Size: 0x4, Latency: 0x1, Access: 0x8},
+		{Name: "ST", Doc: "Stores a word.", Asm: "st {0}, {2}({1})", Signature: &signatures[11], Flags: 0x2, Size: 0x4, Latency: 0x1, Access: 0x4},
+		{Name: "STP", Doc: "Stores a pair.", Asm: "stp {0}, {2}({1})", Signature: &signatures[12], Flags: 0x2, Size: 0x4, Latency: 0x1, Access: 0x8},
+		{Name: "BZ", Doc: "Branches on zero.", Asm: "bz {0}, {1}", Signature: &signatures[13], Links: []mach.Link{{To: 0xd0}}, Flags: 0x4c0, Size: 0x4, Latency: 0x1},
+		{Name: "BNZ", Doc: "Branches on anything but zero.", Asm: "bnz {0}, {1}", Signature: &signatures[13], Links: []mach.Link{{To: 0xcf}}, Flags: 0x4c0, Size: 0x4, Latency: 0x1},
+		{Name: "JMP", Doc: "Jumps.", Asm: "jmp {0}", Signature: &signatures[14], Flags: 0x640, Size: 0x4, Latency: 0x1},
+		{Name: "CALL", Doc: "Calls a routine that scrambles r0.", Asm: "call", Signature: &signatures[15], Flags: 0x20010, Size: 0x4, Latency: 0x1},
+		{Name: "RET", Doc: "Returns.", Asm: "ret", Signature: &signatures[16], Flags: 0x20620, Size: 0x4, Latency: 0x1},
 	},
 }
 
@@ -147,6 +149,7 @@ var signatures = [...]mach.Signature{
 	{Operands: []mach.OperandInfo{{Type: 0x1, Class: 0x1}, {Type: 0x1, Class: 0x1}}, NumDefs: 1},
 	{Operands: []mach.OperandInfo{{Type: 0x1, Class: 0x3}, {Type: 0x1, Class: 0x3}}, NumDefs: 1},
 	{Operands: []mach.OperandInfo{{Type: 0x1, Class: 0x1}}},
+	{Operands: []mach.OperandInfo{{Type: 0x2, Bits: 0x20, Signed: true}}, ImplicitDefs: []mach.Reg{0xb}, ImplicitUses: []mach.Reg{0xb}},
 	{Operands: []mach.OperandInfo{{Type: 0x1, Class: 0x3}, {Type: 0x1, Class: 0x1}, {Type: 0x2, Bits: 0x8, Signed: true}}, NumDefs: 1},
 	{Operands: []mach.OperandInfo{{Type: 0x1, Class: 0x1}, {Type: 0x1, Class: 0x1}, {Type: 0x2, Bits: 0x8, Signed: true}}},
 	{Operands: []mach.OperandInfo{{Type: 0x1, Class: 0x3}, {Type: 0x1, Class: 0x1}, {Type: 0x2, Bits: 0x8, Signed: true}}},
