@@ -66,6 +66,8 @@ func (d *DAG) foldSelect(condition, x, y Value) Value {
 func (d *DAG) foldSetCC(t vt.Type, x, y Value, c Cond) Value {
 	isInt := d.Type(x).IsInt()
 	switch {
+	case t.IsVector() && d.Level == OperationsLegal:
+		// A vector constant would need legalizing again.
 	case c == SetFalse || c == SetTrue:
 		return d.Truth(c == SetTrue, t)
 	case isInt && (x == y || d.IsUndef(x) || d.IsUndef(y)):

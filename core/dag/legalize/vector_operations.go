@@ -131,22 +131,24 @@ func (p *pass) expandOnMask(n dag.Value, mask vt.Type) (dag.Value, *trace.Rule) 
 		switch arg := p.Arg(n, i); {
 		case isMask(p.Type(arg)):
 			return p.Resize(dag.SignExtend, p.Type(arg).WithElement(element), p.Node(dag.SignExtend, p.carrier(p.Type(arg)), arg))
-		case p.Type(arg) == vt.I1 && op != dag.Select:
-			return p.Node(dag.SignExtend, element, arg)
+		case op < dag.ConcatVectors && op != dag.Select || op == dag.InsertVectorElt && i == 1:
+			return p.Node(dag.SignExtend, vt.I32, p.Node(dag.Truncate, vt.I1, arg))
 		default:
 			return arg
 		}
 	})
-	switch wide := t.WithElement(element); op {
+	wide := t.WithElement(element)
+	var lanes dag.Value
+	switch op {
 	case dag.ExtractVectorElt:
 		return p.Resize(dag.AnyExtend, t, p.Node(op, vt.I32, args...)), ruleThroughLanes
 	case dag.VectorShuffle:
-		return p.Compare(t, p.Shuffle(args[0], args[1], p.Mask(n)), p.Zero(wide), dag.SetNE), ruleThroughLanes
-	case dag.ConcatVectors, dag.InsertSubvector, dag.ExtractSubvector, dag.Select:
-		return p.Compare(t, p.Node(op, wide, args...), p.Zero(wide), dag.SetNE), ruleThroughLanes
+		lanes = p.Shuffle(args[0], args[1], p.Mask(n))
 	default:
-		return p.Node(dag.Truncate, t, p.Node(op, wide, args...)), ruleThroughLanes
+		lanes = p.Node(op, wide, args...)
 	}
+	// Unfolded, or a constant would turn back into the node that is being expanded.
+	return p.Multi(dag.SetCC, []vt.Type{t}, lanes, p.Constant(-1, wide), p.CondCode(dag.SetEQ)), ruleThroughLanes
 }
 
 func (p *pass) buildVector(n dag.Value) (dag.Value, *trace.Rule) {
