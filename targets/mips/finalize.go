@@ -8,10 +8,13 @@ import (
 
 var finalizeSelection = &mir.Pass{
 	Name:   "mips-finalize-isel",
-	Doc:    "Defines the global pointer and the return address where they are used, and reads zeros from $zero.",
+	Doc:    "Defines the global pointer and the return address, turns tests of vectors into branches, and reads zeros from $zero.",
 	Needed: "Position-independent code cannot reach any global without its global pointer.",
 	Run: func(f *mir.Func) {
 		defineEntryValues(f)
+		if subtargetFor(f).has(msa) {
+			expandBranchTruths(f)
+		}
 		if f.Ctx.Optimize {
 			readZeroRegister(f)
 		}
@@ -64,6 +67,26 @@ func replaceByZero(f *mir.Func, zero *mir.Instr, uses []mir.Use) {
 	for _, use := range uses {
 		if use.Instr.OperandClass(use.Index) == GPR32 && use.Instr.TiedDef(use.Index) < 0 && f.Ctx.FireAt(ruleZeroRegister, zero.Origin) {
 			*use.Operand() = mir.Reg(ZERO)
+		}
+	}
+}
+
+// expandBranchTruths turns each test of a vector whose result is wanted as a number into a branch around a block.
+func expandBranchTruths(f *mir.Func) {
+	for b := f.First; b != nil; b = b.Next {
+		for in := range b.Instrs() {
+			if in.Op != PseudoBranchTruth {
+				continue
+			}
+			rest := b.SplitBefore(in)
+			notTaken := f.NewBlockAfter(b)
+			one, zero := loadConstant(b.AtEnd(in.Origin), 1), loadConstant(notTaken.AtEnd(in.Origin), 0)
+			b.AtEnd(in.Origin).Emit(mach.Opcode(in.Operands[2].Imm), in.Operands[1].AsUse(), mir.BlockRef(rest))
+			b.AddSucc(rest, mir.Always/2)
+			b.AddSucc(notTaken, mir.Always/2)
+			notTaken.AddSucc(rest, mir.Always)
+			f.Morph(in, mach.PHI, in.Operands[0], mir.Reg(one), mir.BlockRef(b), mir.Reg(zero), mir.BlockRef(notTaken))
+			break
 		}
 	}
 }

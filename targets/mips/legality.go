@@ -2,6 +2,7 @@ package mips
 
 import (
 	"dagbolt/core/dag"
+	"dagbolt/core/mach"
 	"dagbolt/core/vt"
 )
 
@@ -18,6 +19,9 @@ func (s *subtarget) describeLegality() {
 	s.describeMemoryAndControl(l)
 	if !s.has(softFloat) {
 		s.describeFloats(l)
+	}
+	if s.has(msa) {
+		describeVectors(l)
 	}
 }
 
@@ -71,8 +75,28 @@ func (s *subtarget) describeFloats(l *dag.Legality) {
 	l.Set(dag.Legal, vt.F64, dag.FPExtend)
 	l.Set(dag.Legal, vt.F32, dag.FPRound)
 	l.Set(dag.Legal, vt.I32, dag.FPToSInt, dag.SIntToFP)
-	l.Set(dag.Custom, vt.I64, dag.Bitcast)
 	l.Set(dag.Custom, vt.F64, dag.BuildPair)
 	l.Set(dag.Custom, vt.I32, dag.ExtractElement, dag.GetRounding)
 	l.Set(dag.Custom, vt.Other, dag.SetRounding)
+}
+
+func describeVectors(l *dag.Legality) {
+	for _, class := range []mach.ClassID{MSA128B, MSA128H, MSA128W, MSA128D} {
+		l.AddTypes(class, Machine.Classes[class].Types...)
+		for _, t := range Machine.Classes[class].Types {
+			l.SetMisaligned(dag.Legal, t)
+			l.Set(dag.Legal, t, dag.SetCC, dag.VSelect, dag.InsertVectorElt, dag.ExtractVectorElt)
+			l.Set(dag.Custom, t, dag.BuildVector, dag.VectorShuffle)
+			l.ExpandConds(t, dag.SetNE, dag.SetGT, dag.SetGE, dag.SetUGT, dag.SetUGE)
+			if t.IsFloat() {
+				l.Set(dag.Legal, t, dag.FAdd, dag.FSub, dag.FMul, dag.FDiv, dag.FMA, dag.FSqrt, dag.FRint)
+				l.ExpandConds(t, dag.SetOGT, dag.SetOGE, dag.SetEQ, dag.SetLT, dag.SetLE)
+				l.Set(dag.Legal, t.AsInt(), dag.SIntToFP, dag.UIntToFP, dag.FPToSInt, dag.FPToUInt)
+				continue
+			}
+			l.Set(dag.Legal, t, dag.Add, dag.Sub, dag.Mul, dag.SDiv, dag.UDiv, dag.SRem, dag.URem, dag.Abs,
+				dag.SMin, dag.SMax, dag.UMin, dag.UMax, dag.SAddSat, dag.UAddSat, dag.SSubSat, dag.USubSat,
+				dag.And, dag.Or, dag.Xor, dag.Shl, dag.Srl, dag.Sra, dag.Ctpop, dag.Ctlz, dag.CtlzZeroUndef)
+		}
+	}
 }

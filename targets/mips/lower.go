@@ -30,6 +30,13 @@ func (s *subtarget) Lower(d *dag.DAG, n dag.Value) (dag.Value, *trace.Rule) {
 		return s.lowerUnalignedLoad(d, n), ruleUnalignedLoad
 	case dag.Store:
 		return s.lowerUnalignedStore(d, n), ruleUnalignedStore
+	case dag.BuildVector:
+		if isSplat(d, n) {
+			return n, nil
+		}
+		return dag.None, nil
+	case dag.VectorShuffle:
+		return lowerShuffle(d, n)
 	case dag.VAStart:
 		mem := d.Fn.NewMem(mir.Mem{Size: wordSize, Align: wordSize, Flags: mir.MemStore})
 		return d.Store(d.Arg(n, 0), d.Frame(infoOf(d.Fn).unnamedArguments), d.Arg(n, 1), mem), ruleVAStart

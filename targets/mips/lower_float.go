@@ -30,8 +30,6 @@ func (s *subtarget) lowerFloat(d *dag.DAG, n dag.Value) (dag.Value, *trace.Rule)
 		if bits := d.Number(n); bits == 0 || d.Type(n) == vt.F32 && bits&math.MaxUint16 == 0 {
 			return n, nil
 		}
-	case dag.Bitcast:
-		return lowerDoubleBitcast(d, n)
 	case dag.BuildPair:
 		return d.Node(nodeBuildPairF64, vt.F64, d.Args(n)...), ruleJoinDouble
 	case dag.ExtractElement:
@@ -54,16 +52,6 @@ func (s *subtarget) lowerFloat(d *dag.DAG, n dag.Value) (dag.Value, *trace.Rule)
 		control := d.Multi(nodeReadFCSR, wordAndChain, d.Arg(n, 0))
 		changed := d.Binary(dag.Or, d.BinaryImm(dag.And, control, ^roundingMask), swapRoundingModes(d, d.Arg(n, 1)))
 		return d.Multi(nodeWriteFCSR, chainOnly, control.Result(1), changed), ruleRounding
-	}
-	return dag.None, nil
-}
-
-func lowerDoubleBitcast(d *dag.DAG, n dag.Value) (dag.Value, *trace.Rule) {
-	switch x := d.Arg(n, 0); {
-	case d.Type(x) == vt.F64 && d.Type(n) == vt.I64:
-		return d.Node(dag.BuildPair, vt.I64, wordOfDouble(d, x, 0), wordOfDouble(d, x, 1)), ruleSplitDouble
-	case d.Type(x) == vt.I64 && d.Type(n) == vt.F64:
-		return d.Node(nodeBuildPairF64, vt.F64, wordOfPair(d, x, 0), wordOfPair(d, x, 1)), ruleJoinDouble
 	}
 	return dag.None, nil
 }

@@ -23,6 +23,7 @@ import (
 //go:generate go run dagbolt/core/rules/gen -table combineRules -o combine_gen.go combine.rules
 //go:generate go run dagbolt/core/rules/gen -table preprocessRules -o preprocess_gen.go preprocess.rules
 //go:generate go run dagbolt/core/rules/gen -table selectionRules -o select_gen.go integer.rules memory.rules control.rules float.rules
+//go:generate go run dagbolt/core/rules/gen -table vectorRules -o msa_gen.go msa.rules
 
 // Target is the Mips back end.
 var Target = pipeline.Target{
@@ -64,8 +65,7 @@ func subtargetWith(settings pipeline.Settings) (*pipeline.Subtarget, error) {
 	return &pipeline.Subtarget{
 		CPU: cpu, Layout: s.layout(), Machine: &Machine, Legal: &s.legality, Own: s,
 		Prepare: s.preparation(), Build: s, Combine: []*rules.Table{&combineRules}, Legalize: s,
-		Select: &isel.Target{Preprocess: []*rules.Table{&preprocessRules}, Select: []*rules.Table{&selectionRules}},
-		MIR:    s, Asm: s.dialect(),
+		Select: s.selection(), MIR: s, Asm: s.dialect(),
 	}, nil
 }
 
@@ -82,6 +82,14 @@ func (c *config) setFlags(flags map[string]string) error {
 		c.smallData = int64(threshold)
 	}
 	return nil
+}
+
+func (s *subtarget) selection() *isel.Target {
+	tables := []*rules.Table{&selectionRules}
+	if s.has(msa) {
+		tables = []*rules.Table{&vectorRules, &selectionRules}
+	}
+	return &isel.Target{Preprocess: []*rules.Table{&preprocessRules}, Select: tables}
 }
 
 func (*subtarget) preparation() *prepare.Target {

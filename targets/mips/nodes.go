@@ -24,6 +24,16 @@ const (
 	nodeReadCycles
 	nodeReadFCSR
 	nodeWriteFCSR
+	nodeVSHF
+	nodeSHF
+	nodeSPLATI
+	nodeSLDI
+	nodeILVEV
+	nodeILVOD
+	nodeILVR
+	nodeILVL
+	nodePCKEV
+	nodePCKOD
 )
 
 var nodeKinds = []dag.OpInfo{
@@ -47,4 +57,14 @@ var nodeKinds = []dag.OpInfo{
 	{Name: "MipsISD::ReadCycles", Traits: dag.Unique, Doc: "(chain): the processor's 32-bit cycle counter."},
 	{Name: "MipsISD::ReadFCSR", Traits: dag.Unique, Doc: "(chain): the floating-point control and status register."},
 	{Name: "MipsISD::WriteFCSR", Traits: dag.Unique, Doc: "(chain, x): sets the floating-point control and status register."},
+	{Name: "MipsISD::VSHF", Doc: "(indices, high, low): picks each lane from two vectors by the indices in a third."},
+	{Name: "MipsISD::SHF", Doc: "(x, order): reorders each group of four lanes in the same way."},
+	{Name: "MipsISD::SPLATI", Doc: "(x, lane): one lane of x in every lane."},
+	{Name: "MipsISD::SLDI", Doc: "(high, low, bytes): the sixteen bytes that start some way into two vectors laid end to end."},
+	{Name: "MipsISD::ILVEV", Doc: "(odd, even): interleaves the even lanes of two vectors."},
+	{Name: "MipsISD::ILVOD", Doc: "(odd, even): interleaves the odd lanes of two vectors."},
+	{Name: "MipsISD::ILVR", Doc: "(odd, even): interleaves the low halves of two vectors."},
+	{Name: "MipsISD::ILVL", Doc: "(odd, even): interleaves the high halves of two vectors."},
+	{Name: "MipsISD::PCKEV", Doc: "(high, low): packs the even lanes of two vectors into one."},
+	{Name: "MipsISD::PCKOD", Doc: "(high, low): packs the odd lanes of two vectors into one."},
 }

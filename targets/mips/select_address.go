@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"dagbolt/core/dag"
+	"dagbolt/core/mach"
 	"dagbolt/core/mir"
 	"dagbolt/core/vt"
 )
@@ -27,28 +28,26 @@ func address(d *dag.DAG, a dag.Value) (base, offset dag.Value, ok bool) {
 			return d.Register(ZERO, vt.Pointer), d.Imm(d.Number(a)), true
 		}
 	}
-	base, offset = splitAddress(d, a, simm16)
-	return base, offset, true
+	return addressFor(d, a, LW)
 }
 
 // shortAddress is address for the instructions whose offset has only nine bits.
 func shortAddress(d *dag.DAG, a dag.Value) (base, offset dag.Value, ok bool) {
-	base, offset = splitAddress(d, a, func(c int64) bool { return c >= -1<<(shortOffsetBits-1) && c < 1<<(shortOffsetBits-1) })
-	return base, offset, true
+	return addressFor(d, a, LL_R6)
 }
 
-// splitAddress takes the constant out of an address if it fits.
-func splitAddress(d *dag.DAG, a dag.Value, fits func(int64) bool) (base, offset dag.Value) {
+// addressFor matches any address, and takes its constant out if that fits the offset of a load.
+func addressFor(d *dag.DAG, a dag.Value, load mach.Opcode) (base, offset dag.Value, ok bool) {
 	base, constant := a, int64(0)
 	if op := d.Op(a); op == dag.Add || op == dag.Or {
-		if c, ok := d.Int(d.Arg(a, 1)); ok && fits(c) && d.ActsAsAdd(a) {
+		if c, ok := d.Int(d.Arg(a, 1)); ok && Machine.Desc(load).Operands[2].Fits(c) && d.ActsAsAdd(a) {
 			base, constant = d.Arg(a, 0), c
 		}
 	}
 	if d.Op(base) == dag.FrameIndex {
 		base = final(d, base)
 	}
-	return base, d.Imm(constant)
+	return base, d.Imm(constant), true
 }
 
 // isOnlyAddress reports whether nothing but scalar loads and stores use a value, and those only as their address.
