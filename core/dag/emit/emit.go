@@ -230,7 +230,8 @@ func (e *Emitter) emitMachine(opcode mach.Opcode, node dag.Value) {
 	for i, reg := range desc.ImplicitDefs {
 		if result := desc.NumDefs + i; result < numValues {
 			e.at.Emit(mach.COPY, e.define(node.Result(result), e.classFor(d.Type(node.Result(result)))), mir.Reg(reg))
-		} else {
+		} else if last := node.Result(d.NumResults(node) - 1); d.Type(last) != vt.Glue || in.Is(mach.Call) {
+			// What is glued to the instruction may read the register.
 			in.Operands[len(operands)+i].Flags |= mir.Dead
 		}
 	}
