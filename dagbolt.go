@@ -12,6 +12,7 @@ import (
 	"dagbolt/core/options"
 	"dagbolt/core/pipeline"
 	"dagbolt/core/view"
+	"dagbolt/targets/hexagon"
 	"dagbolt/targets/mips"
 )
 
@@ -19,7 +20,7 @@ import (
 const Version = "0.1.0"
 
 // targets lists every target; the first is the default.
-var targets = []*pipeline.Target{&mips.Target}
+var targets = []*pipeline.Target{&mips.Target, &hexagon.Target}
 
 // The results are plain data, and their JSON form is what the JS API returns.
 type (

@@ -3,6 +3,7 @@
 package pipeline
 
 import (
+	"cmp"
 	"slices"
 
 	"dagbolt/core/frame"
@@ -37,7 +38,7 @@ func machinePasses(own *Passes) []*mir.Pass {
 		own.BeforePlacement,
 		machopt.Late,
 		own.BeforeRelaxation,
-		[]*mir.Pass{relax.Branches},
+		[]*mir.Pass{cmp.Or(own.Relaxation, relax.Branches)},
 		own.AfterRelaxation,
 	)
 }

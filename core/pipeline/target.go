@@ -45,6 +45,8 @@ type Passes struct {
 	BeforePlacement []*mir.Pass
 	// BeforeRelaxation runs on the final block order, and AfterRelaxation last of all.
 	BeforeRelaxation, AfterRelaxation []*mir.Pass
+	// Relaxation, if set, takes the place of the shared branch relaxation.
+	Relaxation *mir.Pass
 }
 
 // Settings are the choices from which a target makes a Subtarget.
@@ -79,7 +81,7 @@ type Subtarget struct {
 	Combine  []*rules.Table
 	Legalize legalize.Target
 	Select   *isel.Target
-	// MIR must also be a frame.Target and a relax.Target.
+	// MIR must also be a frame.Target and, for the shared branch relaxation, a relax.Target.
 	MIR mir.Target
 	Asm *asm.Target
 }

@@ -1,0 +1,24 @@
+package hexagon
+
+import (
+	"strconv"
+
+	"dagbolt/core/asm"
+)
+
+// dialect returns the spellings of Hexagon's assembler.
+func (s *subtarget) dialect() *asm.Target {
+	return &asm.Target{
+		Comment: "//", PrivatePrefix: ".L", Half: ".half", Word: ".word", String: ".string",
+		JumpTableEntry: ".word", RelativeJumpTables: s.pic, PIC: s.pic,
+		FunctionLogAlign: 2, PreferredLogAlign: 4, Packets: true, Extender: "#",
+		InlineStart: []string{"//# InlineAsm Start"}, InlineEnd: []string{"//# InlineAsm End"},
+		FileStart: s.printAttributes, PacketSuffix: packetSuffix, InlineOperand: printInlineOperand, SmallSection: s.smallSection,
+	}
+}
+
+// printAttributes records the processor's version in the object file.
+func (s *subtarget) printAttributes(w *asm.Writer) {
+	const archTag = "4"
+	w.Directive(".attribute\t", archTag, ", ", strconv.Itoa(s.cpu.version))
+}

@@ -1,0 +1,204 @@
+package hexagon
+
+import (
+	"slices"
+
+	"dagbolt/core/mach"
+	"dagbolt/core/mir"
+	"dagbolt/core/trace"
+)
+
+var flattenBranch = trace.Optional("flatten-branch",
+	"Both short arms of a branch run in one block: accesses are predicated, and muxes pick the results.")
+
+var earlyIfPass = mir.Pass{
+	Name: "hexagon-early-if",
+	Doc:  "Replaces short if-then and if-then-else shapes by straight-line code, since packets cannot span blocks.",
+	Run:  flattenBranches,
+}
+
+// fork is a conditional branch whose paths meet again after at most one block each.
+type fork struct {
+	head, join *mir.Block
+	ends       mir.Branches
+	// arms holds the blocks that run when the predicate is true and false. An empty path has the head itself.
+	arms [2]*mir.Block
+}
+
+const (
+	maxArmLength = 6
+	// maxFlattened bounds the instructions and muxes of both arms together.
+	maxFlattened = 9
+	// An arm that runs less often than rareArm is worth flattening only if it hides in free slots.
+	rareArm, maxRareLength = 0.15, 2
+)
+
+type flattener struct{ order []*mir.Block }
+
+func flattenBranches(f *mir.Func) {
+	s := mir.Scratch[flattener](f)
+	s.order = append(s.order[:0], f.Flow().Order...)
+	for _, head := range slices.Backward(s.order) {
+		for !head.IsRemoved() {
+			k, ok := matchFork(head)
+			if !ok || !k.isWorthFlattening() || !f.Ctx.FireAt(flattenBranch, k.ends.Cond.Origin) {
+				break
+			}
+			k.flatten()
+		}
+	}
+}
+
+// onlySuccessor returns where an arm leads, if it is entered and left in one way only.
+func onlySuccessor(arm *mir.Block) *mir.Block {
+	if ends, ok := arm.Branches(); ok && ends.Cond == nil && len(arm.Preds) == 1 && len(arm.Succs) == 1 && !arm.IsPinned() {
+		return ends.Else
+	}
+	return nil
+}
+
+func matchFork(head *mir.Block) (k fork, ok bool) {
+	k.head = head
+	if k.ends, ok = head.Branches(); !ok || k.ends.Cond == nil || !isConditionalJump(k.ends.Cond.Op) || len(head.Succs) != 2 ||
+		k.ends.Else == nil || k.ends.Taken == k.ends.Else {
+		return k, false
+	}
+	if k.arms = [2]*mir.Block{k.ends.Taken, k.ends.Else}; !runsIfTrue(k.ends.Cond.Desc) {
+		k.arms[0], k.arms[1] = k.arms[1], k.arms[0]
+	}
+	switch afterTrue, afterFalse := onlySuccessor(k.arms[0]), onlySuccessor(k.arms[1]); {
+	case afterTrue == k.arms[1]:
+		k.join, k.arms[1] = afterTrue, head
+	case afterFalse == k.arms[0]:
+		k.join, k.arms[0] = afterFalse, head
+	case afterTrue == afterFalse:
+		k.join = afterTrue
+	}
+	return k, k.join != nil && k.join != head
+}
+
+func (k *fork) isWorthFlattening() bool {
+	total := 0
+	for _, arm := range k.arms {
+		if arm == k.head {
+			continue
+		}
+		length, ok := flatLength(arm)
+		if total += length; !ok || length > maxRareLength && k.head.Chance(arm) < rareArm {
+			return false
+		}
+	}
+	for phi := range k.join.Phis() {
+		if x, y := k.inputsOf(phi); !x.Same(y) {
+			class := k.head.Func.ClassOf(phi.Reg(0))
+			if class != IntRegs && class != DoubleRegs && class != PredRegs {
+				return false
+			}
+			_, muxes := demandOf(class)
+			total += int(muxes)
+		}
+	}
+	return total <= maxFlattened
+}
+
+// flatLength counts an arm's instructions, and reports whether each can be speculated or predicated.
+func flatLength(arm *mir.Block) (length int, ok bool) {
+	f := arm.Func
+	for in := arm.First; in != nil && !in.Is(mach.Terminator); in = in.Next {
+		if in.IsDebug() {
+			continue
+		}
+		if in.Op == mach.PHI || namesPhysicalRegister(in) || !isSpeculable(f, in) && (in.Has(mir.Strict) || !canPredicate(f.Machine, in)) {
+			return 0, false
+		}
+		if in.Op != mach.COPY && !in.Is(mach.Meta) {
+			if length++; length > maxArmLength {
+				return 0, false
+			}
+		}
+	}
+	return length, true
+}
+
+func (k *fork) inputsOf(phi *mir.Instr) (ifTrue, ifFalse mir.Operand) {
+	return phi.Operands[phi.PhiInput(k.arms[0])].AsUse(), phi.Operands[phi.PhiInput(k.arms[1])].AsUse()
+}
+
+func (k *fork) flatten() {
+	f, at, condition := k.head.Func, mir.Before(k.ends.Cond), k.ends.Cond.Operands[0].AsUse()
+	for side, arm := range k.arms {
+		for in := range arm.Instrs() {
+			if arm == k.head || in.Is(mach.Terminator) {
+				break
+			}
+			if in.IsDebug() {
+				continue
+			}
+			if at.Insert(in); !isSpeculable(f, in) {
+				predicate(f, in, condition, side == 0)
+			}
+		}
+	}
+	for phi := range k.join.Phis() {
+		x, y := k.inputsOf(phi)
+		merged := emitChoice(at.From(phi.Origin), f.ClassOf(phi.Reg(0)), condition, x, y)
+		if i := phi.PhiInput(k.head); i >= 0 {
+			phi.Operands[i] = merged
+		} else {
+			f.AddOperands(phi, merged, mir.BlockRef(k.head))
+		}
+	}
+	for k.head.Last != nil && (k.head.Last.Is(mach.Terminator) || k.head.Last.IsDebug()) {
+		k.head.Last.Remove()
+	}
+	for _, arm := range k.arms {
+		if arm != k.head {
+			k.head.RemoveSucc(arm)
+			f.RemoveBlock(arm)
+		}
+	}
+	k.head.AddSucc(k.join, mir.Always)
+	k.continueAtJoin()
+}
+
+// continueAtJoin makes the join part of the head, or else jumps to it.
+func (k *fork) continueAtJoin() {
+	head, join := k.head, k.join
+	if len(join.Preds) > 1 || join.IsPinned() {
+		head.JumpTo(join)
+		head.TidyBranches()
+		return
+	}
+	join.MakeJumpExplicit()
+	for in := range join.Instrs() {
+		if head.AtEnd(in.Origin).Insert(in); in.Op == mach.PHI {
+			head.Func.Morph(in, mach.COPY, in.Operands[:2]...)
+		}
+	}
+	head.RemoveSucc(join)
+	join.MoveSuccsTo(head)
+	head.Func.RemoveBlock(join)
+	head.TidyBranches()
+}
+
+// emitChoice returns an operand that holds x if the condition is true and y if not.
+func emitChoice(at mir.Cursor, class mach.ClassID, condition, x, y mir.Operand) mir.Operand {
+	switch {
+	case x.Same(y):
+		return x
+	case class == PredRegs:
+		return mir.Reg(at.Value(C4_or_andn, mir.Reg(at.Value(C2_and, condition, x)), y, condition))
+	case class == IntRegs:
+		return mir.Reg(at.Value(C2_mux, condition, x, y))
+	}
+	half := func(sub mach.SubReg) mir.Operand {
+		return mir.Reg(at.Value(C2_mux, condition, mir.SubReg(x.Reg(), sub), mir.SubReg(y.Reg(), sub)))
+	}
+	pair := at.Func.NewReg(DoubleRegs)
+	emitPair(at, pair, half(SubIsubHi), half(SubIsubLo))
+	return mir.Reg(pair)
+}
+
+func emitPair(at mir.Cursor, pair mach.Reg, high, low mir.Operand) {
+	at.Emit(mach.REG_SEQUENCE, mir.Reg(pair), low, mir.SubRegIndex(SubIsubLo), high, mir.SubRegIndex(SubIsubHi))
+}

@@ -1,0 +1,231 @@
+package hexagon
+
+import (
+	"slices"
+
+	"dagbolt/core/abi"
+	"dagbolt/core/frame"
+	"dagbolt/core/mach"
+	"dagbolt/core/mir"
+)
+
+// A function that calls, or whose stack pointer moves by unknown amounts, starts with allocframe. That pushes a frame
+// record, the return address above the caller's frame pointer, and points the frame pointer at it. Other functions only
+// lower the stack pointer, if they need any stack at all.
+
+const (
+	stackAlign      = 8
+	frameRecordSize = 8
+)
+
+// functionInfo is what Hexagon keeps in mir.Func.Info.
+type functionInfo struct {
+	// hasRecord is set, once the frame is planned, if the prologue runs allocframe.
+	hasRecord bool
+	// unnamedOnStack is where a variadic function's unnamed arguments start on the stack. With musl the first of them come
+	// in registers, and are stored in unnamedSaved from savedStart to savedEnd.
+	unnamedOnStack, unnamedSaved mir.FrameIndex
+	savedStart, savedEnd         int64
+}
+
+func infoOf(f *mir.Func) *functionInfo {
+	if f.Info == nil {
+		info := mir.Scratch[functionInfo](f)
+		*info = functionInfo{}
+		f.Info = info
+	}
+	return f.Info.(*functionInfo)
+}
+
+func isRealigned(f *mir.Func) bool { return f.Frame.MaxAlign > stackAlign }
+
+func hasBasePointer(f *mir.Func) bool { return f.Frame.HasDynamic && isRealigned(f) }
+
+// PlanFrame implements frame.Target.
+func (s *subtarget) PlanFrame(f *mir.Func, written *mach.UnitSet) frame.Plan {
+	m, fr := f.Machine, &f.Frame
+	plan := frame.Plan{StackAlign: stackAlign, Preserved: m.Masks[HexagonCSR].Preserved, Scratch: IntRegs}
+	plan.Preserved.Add(m.Units(linkRegister))
+	clobbered := *written
+	if hasBasePointer(f) {
+		clobbered.Add(m.Units(basePointer))
+	}
+	clobbered.Remove(&s.userReserved)
+	for pair := D8; pair <= D13; pair++ {
+		if !s.userReserved.Overlaps(m.Units(pair)) {
+			if clobbered.Overlaps(m.Units(pair)) {
+				frame.Save(f, pair, DoubleRegs)
+			}
+			continue
+		}
+		for _, half := range [...]mach.Reg{m.Sub(pair, SubIsubHi), m.Sub(pair, SubIsubLo)} {
+			if clobbered.Overlaps(m.Units(half)) {
+				frame.Save(f, half, IntRegs)
+			}
+		}
+	}
+	info := infoOf(f)
+	info.hasRecord = fr.HasCalls || fr.HasDynamic || fr.KeepFramePointer || isRealigned(f) || written.Overlaps(m.Units(D15))
+	if info.hasRecord {
+		plan.Linkage = frameRecordSize
+	}
+	if mayNeedScratch(f) {
+		plan.ScratchSlots = oneScratchRegister
+	}
+	return plan
+}
+
+var oneScratchRegister = []mach.ClassID{IntRegs}
+
+// mayNeedScratch reports whether some stack access may have to go through a register that is not yet assigned.
+func mayNeedScratch(f *mir.Func) bool {
+	for b := f.First; b != nil; b = b.Next {
+		for in := b.First; in != nil; in = in.Next {
+			i := in.Find(mir.KindFrameIndex)
+			if i >= 0 && (spillsThroughRegister(in.Op) || in.Is(mach.MayLoad|mach.MayStore) && !hasExtendableOffset(in, i)) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func spillsThroughRegister(op mach.Opcode) bool {
+	return op == STriw_pred || op == LDriw_pred || op == STriw_ctr || op == LDriw_ctr
+}
+
+func hasExtendableOffset(in *mir.Instr, base int) bool {
+	return base+1 < len(in.Desc.Operands) && in.Desc.Operands[base+1].Extendable
+}
+
+func adjustStack(at mir.Cursor, bytes int64) {
+	if bytes != 0 {
+		at.Emit(A2_addi, mir.Reg(stackPointer), mir.Reg(stackPointer), mir.Imm(bytes))
+	}
+}
+
+// Prologue implements frame.Target.
+func (s *subtarget) Prologue(at mir.Cursor) {
+	f := at.Func
+	if infoOf(f).hasRecord {
+		locals := f.Frame.Size - frameRecordSize
+		direct := locals
+		if !f.Machine.Desc(S2_allocframe).Operands[0].Fits(locals) {
+			direct = 0
+		}
+		at.Emit(S2_allocframe, mir.Imm(direct))
+		at.CFI(mir.CFIDefCFA, framePointer, frameRecordSize)
+		at.CFI(mir.CFIOffset, linkRegister, -wordBytes)
+		at.CFI(mir.CFIOffset, framePointer, -frameRecordSize)
+		adjustStack(at, direct-locals)
+	} else if f.Frame.Size != 0 {
+		adjustStack(at, -f.Frame.Size)
+		at.CFI(mir.CFIDefCFA, stackPointer, f.Frame.Size)
+	}
+	for _, saved := range f.Frame.Saved {
+		s.Spill(at, saved.Reg, f.ClassOf(saved.Reg), saved.Slot).Mem = f.FrameMem(saved.Slot, mir.MemStore)
+		low, offset := saved.Reg, f.Frame.Objects[saved.Slot].Offset
+		if high := f.Machine.Sub(saved.Reg, SubIsubHi); high != mach.NoReg {
+			at.CFI(mir.CFIOffset, high, offset+wordBytes)
+			low = f.Machine.Sub(saved.Reg, SubIsubLo)
+		}
+		at.CFI(mir.CFIOffset, low, offset)
+	}
+	if isRealigned(f) {
+		at.Emit(A2_andir, mir.Reg(stackPointer), mir.Reg(stackPointer), mir.Imm(-f.Frame.MaxAlign))
+	}
+	if hasBasePointer(f) {
+		s.CopyReg(at, basePointer, stackPointer)
+	}
+}
+
+// Epilogue implements frame.Target.
+func (s *subtarget) Epilogue(at mir.Cursor) {
+	f, exit := at.Func, at.Next
+	for _, saved := range f.Frame.Saved {
+		s.Reload(at, saved.Reg, f.ClassOf(saved.Reg), saved.Slot).Mem = f.FrameMem(saved.Slot, mir.MemLoad)
+	}
+	switch {
+	case !infoOf(f).hasRecord:
+		adjustStack(at, f.Frame.Size)
+	case exit.Op == PS_jmpret:
+		results := slices.DeleteFunc(exit.Operands, func(o mir.Operand) bool {
+			return o.Reg() == stackPointer || o.Reg() == linkRegister
+		})
+		f.Morph(exit, L4_return, results...)
+	default:
+		at.Emit(L2_deallocframe)
+	}
+}
+
+// CallFrame implements frame.Target. Below dynamic objects, each call makes room for its own arguments.
+func (s *subtarget) CallFrame(in *mir.Instr) {
+	if !in.Block.Func.Frame.HasDynamic {
+		return
+	}
+	bytes := int64(abi.AlignUp(int(in.Operands[0].Imm), stackAlign))
+	if in.Op == mach.ADJCALLSTACKDOWN {
+		bytes = -bytes
+	}
+	adjustStack(mir.Before(in), bytes)
+}
+
+// objectAddress returns the register from which a stack object is reached, and its offset from there.
+func objectAddress(f *mir.Func, index mir.FrameIndex) (mach.Reg, int64) {
+	fr := &f.Frame
+	object := &fr.Objects[index]
+	if !fr.HasDynamic && !isRealigned(f) {
+		return stackPointer, fr.FromSP(index)
+	}
+	isSave := slices.ContainsFunc(fr.Saved, func(saved mir.SavedReg) bool { return saved.Slot == index })
+	switch {
+	case !isRealigned(f) || isSave || object.Kind == mir.ObjectFixed:
+		return framePointer, object.Offset + frameRecordSize
+	case fr.HasDynamic:
+		return basePointer, fr.FromSP(index)
+	}
+	return stackPointer, fr.FromSP(index)
+}
+
+// Resolve implements frame.Target.
+func (s *subtarget) Resolve(in *mir.Instr, operand int) {
+	f := in.Block.Func
+	base, offset := objectAddress(f, in.Operands[operand].FrameIndex())
+	offset += in.Operands[operand].Imm
+	if in.Op == PS_fi {
+		f.SetOpcode(in, A2_addi)
+	}
+	if spillsThroughRegister(in.Op) {
+		expandSpill(f, in)
+	}
+	if takesOffset(in, operand) {
+		sum := in.Operands[operand+1].Imm + offset
+		if in.IsInlineAsm() || hasExtendableOffset(in, operand) || in.Desc.Operands[operand+1].Fits(sum) {
+			in.Operands[operand], in.Operands[operand+1].Imm = mir.Reg(base), sum
+			return
+		}
+	}
+	in.Operands[operand] = mir.Reg(mir.Before(in).Value(A2_addi, mir.Reg(base), mir.Imm(offset)))
+}
+
+// takesOffset reports whether the next operand is a constant that the instruction adds to this one.
+func takesOffset(in *mir.Instr, operand int) bool {
+	return in.IsInlineAsm() || in.Op == A2_addi || in.Op == Y2_dcfetchbo ||
+		in.Desc.Fields[FieldMode] == ModeOffset && operand == baseIndex(in.Desc)
+}
+
+// expandSpill turns the spill or reload of a register that memory cannot reach into a transfer and a word access.
+func expandSpill(f *mir.Func, in *mir.Instr) {
+	word := mir.Reg(f.NewReg(IntRegs))
+	toWord, fromWord := A2_tfrcrr, A2_tfrrcr
+	if in.Op == STriw_pred || in.Op == LDriw_pred {
+		toWord, fromWord = C2_tfrpr, C2_tfrrp
+	}
+	if in.Is(mach.MayStore) {
+		mir.Before(in).Emit(toWord, word, in.Operands[2])
+		f.Morph(in, S2_storeri_io, in.Operands[0], in.Operands[1], word)
+		return
+	}
+	mir.After(in).Emit(fromWord, in.Operands[0], word)
+	f.Morph(in, L2_loadri_io, word, in.Operands[1], in.Operands[2])
+}

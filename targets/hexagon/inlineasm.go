@@ -1,0 +1,89 @@
+package hexagon
+
+import (
+	"strings"
+
+	"dagbolt/core/asm"
+	"dagbolt/core/dag"
+	"dagbolt/core/dag/build"
+	"dagbolt/core/mach"
+	"dagbolt/core/mir"
+	"dagbolt/core/vt"
+)
+
+// AsmConstraint implements build.Target.
+func (s *subtarget) AsmConstraint(_ *dag.DAG, code string, t vt.Type) build.Constraint {
+	switch code {
+	case "r":
+		if t.Bits() > 32 {
+			return inRegister(DoubleRegs, mach.NoReg)
+		}
+		return inRegister(IntRegs, mach.NoReg)
+	case "a":
+		return inRegister(ModRegs, mach.NoReg)
+	case "m", "o":
+		return build.Constraint{Kind: build.MemoryConstraint}
+	}
+	if name, named := strings.CutPrefix(code, "{"); named {
+		return namedConstraint(registerNamed(strings.TrimSuffix(name, "}")), t)
+	}
+	return build.Constraint{}
+}
+
+func inRegister(class mach.ClassID, r mach.Reg) build.Constraint {
+	return build.Constraint{Kind: build.RegisterConstraint, Class: class, Reg: r, Type: Machine.Classes[class].Types[0]}
+}
+
+func namedConstraint(r mach.Reg, t vt.Type) build.Constraint {
+	if r == mach.NoReg {
+		return build.Constraint{}
+	}
+	if pair := Machine.Super(r, SubIsubLo, DoubleRegs); t.Bits() > 32 && pair != mach.NoReg {
+		r = pair
+	}
+	return inRegister(Machine.ClassOf(r), r)
+}
+
+// registerNamed finds a register by the assembler's name or, as clang writes pairs, by LLVM's.
+func registerNamed(name string) mach.Reg {
+	if r := Machine.RegByAsm(strings.ToLower(name), 0); r != mach.NoReg {
+		return r
+	}
+	for r := range Machine.Regs {
+		if strings.EqualFold(Machine.Regs[r].Name, name) {
+			return mach.Reg(r)
+		}
+	}
+	return mach.NoReg
+}
+
+// NamedRegister implements build.Target.
+func (s *subtarget) NamedRegister(name string) mach.Reg { return Machine.RegByAsm(name, 0) }
+
+// printInlineOperand prints a memory operand, a half of a pair (modifiers L and H), or "i" if the operand is a constant (I).
+func printInlineOperand(p *asm.Printer, kind mir.AsmArgKind, operands []mir.Operand, modifier string) bool {
+	first := operands[0]
+	switch {
+	case kind == mir.AsmMem && modifier == "":
+		if p.Operand(first); operands[1].Imm != 0 {
+			p.Text("+#")
+			p.Int(operands[1].Imm)
+		}
+	case modifier == "I":
+		if first.IsImm() {
+			p.Text("i")
+		}
+	case kind == mir.AsmReg && (modifier == "L" || modifier == "H"):
+		half := SubIsubLo
+		if modifier == "H" {
+			half = SubIsubHi
+		}
+		if part := p.Func.Machine.Sub(first.Reg(), half); part != mach.NoReg {
+			first = mir.Reg(part)
+		}
+		p.Operand(first)
+	default:
+		return false
+	}
+	return true
+}

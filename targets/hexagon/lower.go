@@ -1,0 +1,70 @@
+package hexagon
+
+import (
+	"dagbolt/core/dag"
+	"dagbolt/core/mir"
+	"dagbolt/core/trace"
+	"dagbolt/core/vt"
+)
+
+var (
+	walkFrames        = trace.Needed("walk-frames", "Follows the chain of frame records to a frame pointer or a return address.")
+	rotateLeftInstead = trace.Needed("rotate-left-instead", "A rotate right by a constant is a rotate left by the rest of the width.")
+	rotateAsFunnel    = trace.Needed("rotate-as-funnel", "A rotate of a word is a shift of a pair that holds the word twice.")
+)
+
+// Lower implements legalize.Target.
+func (s *subtarget) Lower(d *dag.DAG, n dag.Value) (dag.Value, *trace.Rule) {
+	switch d.Op(n) {
+	case dag.GlobalAddress, dag.ExternalSymbol, dag.JumpTable, dag.ConstantPool, dag.BlockAddress:
+		return s.lowerAddress(d, n)
+	case dag.GlobalTLSAddress:
+		return s.lowerThreadLocal(d, n)
+	case dag.BrJT:
+		return lowerRelativeJumpTable(d, n), relativeJumpTable
+	case dag.VAStart:
+		return s.lowerVAStart(d, n), lowerVAStart
+	case dag.VACopy:
+		return lowerMuslVACopy(d, n), lowerVACopy
+	case dag.VAArg:
+		return lowerMuslVAArg(d, n), lowerVAArg
+	case dag.FrameAddr:
+		return frameRecord(d, n), walkFrames
+	case dag.ReturnAddr:
+		return loadFromRecord(d, d.Offset(frameRecord(d, n), wordBytes)), walkFrames
+	case dag.Rotl, dag.Rotr:
+		return s.lowerRotate(d, n)
+	}
+	return dag.None, nil
+}
+
+// frameRecord returns the address of the frame record as many calls up as the node's operand says.
+func frameRecord(d *dag.DAG, n dag.Value) dag.Value {
+	d.Fn.Frame.KeepFramePointer = true
+	record := d.CopyFrom(dag.Entry, framePointer, vt.Pointer)
+	for range d.Number(d.Arg(n, 0)) {
+		d.Ctx.Spend(1)
+		record = loadFromRecord(d, record)
+	}
+	return record
+}
+
+func loadFromRecord(d *dag.DAG, address dag.Value) dag.Value {
+	return d.Load(vt.Pointer, dag.Entry, address, d.Fn.NewMem(mir.Mem{Size: wordBytes, Align: wordBytes, Flags: mir.MemLoad}))
+}
+
+func (s *subtarget) lowerRotate(d *dag.DAG, n dag.Value) (dag.Value, *trace.Rule) {
+	x, amount, width := d.Arg(n, 0), d.Arg(n, 1), int64(d.Type(n).Bits())
+	count, isConstant := d.Int(amount)
+	switch {
+	case isConstant && s.has(FeatureV60) && d.Op(n) == dag.Rotl:
+		return n, nil
+	case isConstant && s.has(FeatureV60):
+		return d.BinaryImm(dag.Rotl, x, -count&(width-1)), rotateLeftInstead
+	case width == 64:
+		return dag.None, nil
+	case d.Op(n) == dag.Rotl:
+		return d.Node(dag.Fshl, vt.I32, x, x, amount), rotateAsFunnel
+	}
+	return d.Node(dag.Fshr, vt.I32, x, x, amount), rotateAsFunnel
+}

@@ -1,0 +1,22 @@
+package hexagon
+
+import "dagbolt/core/dag"
+
+// Hexagon's own node kinds.
+const (
+	nodeConst32 = dag.FirstTargetOp + iota
+	nodeAtPCRel
+	nodeCall
+	nodeTailCall
+	nodeReturn
+	nodeLoopCount
+)
+
+var nodeKinds = []dag.OpInfo{
+	{Name: "HexagonISD::CONST32", Doc: "(symbol): a 32-bit value that the linker fills in, by way of a constant extender."},
+	{Name: "HexagonISD::AT_PCREL", Doc: "(symbol): an address, computed from its distance to the packet that needs it."},
+	{Name: "HexagonISD::CALL", Traits: dag.Unique, Doc: "(chain, callee, registers…, mask): calls a function."},
+	{Name: "HexagonISD::TC_RETURN", Traits: dag.Unique, Doc: "(chain, callee, registers…, mask): jumps to a function that returns in this one's place."},
+	{Name: "HexagonISD::RET_GLUE", Traits: dag.Unique, Doc: "(chain, registers…): returns to the caller."},
+	{Name: "HexagonISD::LOOP_COUNT", Doc: "(count): how often a loop runs, with the promise that it is at least once."},
+}

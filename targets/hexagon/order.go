@@ -1,0 +1,187 @@
+package hexagon
+
+import (
+	"dagbolt/core/mach"
+	"dagbolt/core/mir"
+	"dagbolt/core/trace"
+)
+
+var machineSchedulerPass = mir.Pass{
+	Name: "machine-scheduler",
+	Doc:  "Interleaves independent chains of instructions before registers are assigned, as far as there are registers for them.",
+	Run:  orderForPackets,
+}
+
+type orderer struct{ scheduler }
+
+func orderForPackets(f *mir.Func) {
+	o := mir.Scratch[orderer](f)
+	o.start(f)
+	o.finish()
+	o.pressure.start(f)
+	flow := f.Flow()
+	for b := f.First; b != nil; b = b.Next {
+		o.pressure.setLimits(flow.LoopOf(b) != nil)
+		for in := range b.Instrs() {
+			// Moving the copies to and from physical registers would only take those away from the allocator.
+			if endsRegion(in) || in.Is(mach.Call) || namesPhysicalRegister(in) {
+				o.flush(b, in)
+				continue
+			}
+			if len(o.nodes) >= maxRegion {
+				o.flush(b, in)
+			}
+			o.take(in)
+		}
+		o.flush(b, nil)
+	}
+}
+
+func namesPhysicalRegister(in *mir.Instr) bool {
+	for i := range in.Operands {
+		if in.Operands[i].IsPhysical() {
+			return true
+		}
+	}
+	return false
+}
+
+// flush reorders the region that ends before an instruction.
+func (o *orderer) flush(b *mir.Block, stop *mir.Instr) {
+	const worthOrdering = 4
+	if len(o.nodes) >= worthOrdering {
+		o.pressure.enter(o.f, o.nodes)
+		o.run(func([]int16) {})
+		at := b.At(stop, trace.Unknown)
+		for i, id := range o.order {
+			at.Insert(o.nodes[id].in)
+			o.insertFollowers(at, o.order[i:i+1])
+		}
+	}
+	o.finish()
+}
+
+// The register files whose pressure is tracked.
+const (
+	generalFile = iota
+	predicateFile
+	numFiles
+)
+
+// demandOf returns the file in which a class lives, and how many of its registers one value takes.
+func demandOf(class mach.ClassID) (file int, registers int16) {
+	switch class {
+	case PredRegs:
+		return predicateFile, 1
+	case DoubleRegs:
+		return generalFile, 2
+	}
+	return generalFile, 1
+}
+
+// pressure counts the registers that are live as a region is scheduled. A value that other regions mention counts
+// throughout; one that only this region mentions counts from its first mention to its last.
+type pressure struct {
+	values       []valueState
+	region       uint32
+	live, limits [numFiles]int16
+}
+
+type valueState struct {
+	// mentions counts operands in the whole function, inRegion those in the region, and seen those already scheduled.
+	mentions, inRegion, seen int32
+	region                   uint32
+	// shared is set when the value enters or leaves the region.
+	shared bool
+}
+
+func (p *pressure) start(f *mir.Func) {
+	p.values, p.region = mir.Zeroed(p.values, len(f.VRegs)), 0
+	for b := f.First; b != nil; b = b.Next {
+		for in := b.First; in != nil; in = in.Next {
+			for i := range in.Operands {
+				if o := &in.Operands[i]; o.IsVirtual() && !in.IsDebug() {
+					p.values[o.Reg().Index()].mentions++
+				}
+			}
+		}
+	}
+}
+
+// setLimits lets a loop use the registers that cost a save and a restore.
+func (p *pressure) setLimits(inLoop bool) {
+	const temporaries, all, predicates = 16, 26, 4
+	if p.limits[generalFile], p.limits[predicateFile] = temporaries, predicates; inLoop {
+		p.limits[generalFile] = all
+	}
+}
+
+func (p *pressure) enter(f *mir.Func, nodes []node) {
+	p.region++
+	p.live = [numFiles]int16{}
+	for n := range nodes {
+		operands := nodes[n].in.Operands
+		for i := len(operands) - 1; i >= 0; i-- {
+			if o := &operands[i]; o.IsVirtual() {
+				v := &p.values[o.Reg().Index()]
+				if v.region != p.region {
+					*v = valueState{mentions: v.mentions, region: p.region, shared: o.Reads()}
+				}
+				v.inRegion++
+			}
+		}
+	}
+	for n := range nodes {
+		for i := range nodes[n].in.Operands {
+			if o := &nodes[n].in.Operands[i]; o.IsVirtual() {
+				if v := &p.values[o.Reg().Index()]; v.seen == 0 && (v.shared || v.inRegion < v.mentions) {
+					file, registers := demandOf(f.ClassOf(o.Reg()))
+					v.shared, v.seen = true, 1
+					p.live[file] += registers
+				}
+			}
+		}
+	}
+}
+
+// step counts an instruction's operands as seen, or with -1 takes that back, and returns how the live registers change.
+func (p *pressure) step(f *mir.Func, in *mir.Instr, direction int32) (change [numFiles]int16) {
+	for i := range in.Operands {
+		o := &in.Operands[i]
+		if !o.IsVirtual() || p.values[o.Reg().Index()].shared {
+			continue
+		}
+		v := &p.values[o.Reg().Index()]
+		file, registers := demandOf(f.ClassOf(o.Reg()))
+		if v.seen == 0 {
+			change[file] += registers
+		}
+		if v.seen += direction; v.seen == v.inRegion {
+			change[file] -= registers
+		}
+	}
+	return change
+}
+
+// exceededBy reports whether scheduling an instruction now would take more registers than there are.
+func (p *pressure) exceededBy(f *mir.Func, in *mir.Instr) bool {
+	if p.live[generalFile]+2 <= p.limits[generalFile] && p.live[predicateFile] < p.limits[predicateFile]-1 {
+		return false
+	}
+	change := p.step(f, in, 1)
+	p.step(f, in, -1)
+	for file, growth := range change {
+		// One register is kept for the oldest instruction, which may always go.
+		if growth > 0 && p.live[file]+growth >= p.limits[file] {
+			return true
+		}
+	}
+	return false
+}
+
+// pass records that an instruction has been scheduled.
+func (p *pressure) pass(f *mir.Func, in *mir.Instr) {
+	for file, growth := range p.step(f, in, 1) {
+		p.live[file] += growth
+	}
+}

@@ -1,0 +1,133 @@
+package hexagon
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"dagbolt/core/dag"
+	"dagbolt/core/ir"
+	"dagbolt/core/mach"
+	"dagbolt/core/mir"
+	"dagbolt/core/pipeline"
+)
+
+// processor is a value of -mcpu.
+type processor struct {
+	name    string
+	version int
+	// added holds the features that it has beyond the processors before it, and own those that later ones lack.
+	added, own uint32
+}
+
+var processors = [...]processor{
+	{"hexagonv5", 5, 0, 0},
+	{"hexagonv55", 55, FeatureV55, 0},
+	{"hexagonv60", 60, FeatureV60, 0},
+	{"hexagonv62", 62, FeatureV62, 0},
+	{"hexagonv65", 65, FeatureV65, 0},
+	{"hexagonv66", 66, FeatureV66, 0},
+	{"hexagonv67", 67, FeatureV67, 0},
+	{"hexagonv68", 68, FeatureV68, 0},
+	{"hexagonv69", 69, FeatureV69, 0},
+	{"hexagonv71", 71, FeatureV71, 0},
+	{"hexagonv73", 73, FeatureV73, 0},
+	{"hexagonv75", 75, FeatureV75, 0},
+	{"hexagonv79", 79, FeatureV79, 0},
+}
+
+const (
+	defaultCPU            = "hexagonv68"
+	smallDataFlag         = "hexagon-small-data-threshold"
+	defaultSmallDataLimit = 8
+)
+
+func cpuNames() []string {
+	names := make([]string, len(processors))
+	for i, p := range processors {
+		names[i] = p.name
+	}
+	return names
+}
+
+// subtarget is one choice of processor, features and environment. It implements the hooks of every pass.
+type subtarget struct {
+	cpu      processor
+	features uint32
+	layout   *ir.Layout
+	// musl selects Linux's convention for variadic functions.
+	musl bool
+	pic  bool
+	// longCalls extends every call, so that it reaches any address.
+	longCalls bool
+	// smallDataLimit is the size of the largest variable that is addressed from gp; 0 means none.
+	smallDataLimit int64
+	// userReserved holds the registers that features such as reserved-r19 keep from the compiler.
+	userReserved mach.UnitSet
+}
+
+func subtargetOf(f *mir.Func) *subtarget { return f.Target.(*subtarget) }
+
+func subtargetFor(d *dag.DAG) *subtarget { return d.Subtarget.(*subtarget) }
+
+func (s *subtarget) has(features uint32) bool { return s.features&features == features }
+
+// supports reports whether the processor has an instruction.
+func (s *subtarget) supports(op mach.Opcode) bool { return s.has(Machine.Desc(op).Features) }
+
+func newSubtarget(settings pipeline.Settings) (*subtarget, error) {
+	s := &subtarget{
+		layout: ir.MustLayout(dataLayout), musl: strings.Contains(settings.Triple, "musl"), pic: settings.RelocationModel == "pic",
+		smallDataLimit: defaultSmallDataLimit,
+	}
+	if err := s.chooseCPU(cmp.Or(settings.CPU, settings.FunctionCPU, defaultCPU)); err != nil {
+		return nil, err
+	}
+	if text, given := settings.Flags[smallDataFlag]; given {
+		limit, err := strconv.ParseUint(text, 10, 31)
+		if err != nil {
+			return nil, fmt.Errorf("-%s takes a number of bytes, not %q", smallDataFlag, text)
+		}
+		s.smallDataLimit = int64(limit)
+	}
+	for feature := range strings.SplitSeq(settings.FunctionFeatures+","+settings.Features, ",") {
+		s.applyFeature(strings.TrimLeft(feature, "+-"), !strings.HasPrefix(feature, "-"))
+	}
+	if s.pic {
+		s.smallDataLimit = 0
+	}
+	return s, nil
+}
+
+func (s *subtarget) chooseCPU(name string) error {
+	if name == "generic" {
+		name = defaultCPU
+	}
+	index := slices.IndexFunc(processors[:], func(p processor) bool { return p.name == name })
+	if index < 0 {
+		return errors.New("unknown Hexagon processor " + strconv.Quote(name) + "; choose one of " + strings.Join(cpuNames(), ", "))
+	}
+	s.cpu, s.features = processors[index], processors[index].own
+	for _, p := range processors[:index+1] {
+		s.features |= p.added
+	}
+	return nil
+}
+
+// applyFeature follows one entry of -mattr. Those that only tune LLVM's own passes change nothing.
+func (s *subtarget) applyFeature(name string, on bool) {
+	register, reserves := strings.CutPrefix(name, "reserved-")
+	switch {
+	case name == "long-calls":
+		s.longCalls = on
+	case name == "small-data" && !on:
+		s.smallDataLimit = 0
+	case name == "audio" && on:
+		s.features |= FeatureAudio
+	case reserves && on:
+		s.userReserved.Add(Machine.Units(Machine.RegByAsm(register, IntRegs)))
+	}
+}
