@@ -50,7 +50,7 @@ func runFillDelaySlots(f *mir.Func) {
 			}
 		}
 	}
-	s.loadGlobalDistance(f)
+	loadGlobalDistance(f)
 }
 
 func isUnfilled(in *mir.Instr) bool { return in.Is(mach.DelaySlot) && in.BundleEnd() == in }
@@ -238,15 +238,4 @@ func makeCompact(branch *mir.Instr) bool {
 	}
 	f.Morph(branch, op, operands...)
 	return true
-}
-
-// loadGlobalDistance opens a position-independent function with the distance from itself to its global pointer. The
-// linker measures from these two instructions, so they come before all else.
-func (s *subtarget) loadGlobalDistance(f *mir.Func) {
-	if !s.pic || infoOf(f).globalBase == mach.NoReg {
-		return
-	}
-	at, distance := f.First.AtStart(trace.GlobalBase), mir.External(f.Symbol("_gp_disp", nil))
-	at.Emit(LUi, mir.Reg(V0), distance.WithReloc(RelocHi))
-	at.Emit(ADDiu, mir.Reg(V0), mir.Reg(V0), distance.WithReloc(RelocLo))
 }

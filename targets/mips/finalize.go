@@ -8,10 +8,9 @@ import (
 
 var finalizeSelection = &mir.Pass{
 	Name:   "mips-finalize-isel",
-	Doc:    "Defines the global pointer and the return address, turns tests of vectors into branches, and reads zeros from $zero.",
-	Needed: "Position-independent code cannot reach any global without its global pointer.",
+	Doc:    "Turns tests of vectors into branches, and reads zeros from $zero.",
+	Needed: "Only a branch can test a vector, and selection cannot make the new blocks.",
 	Run: func(f *mir.Func) {
-		defineEntryValues(f)
 		if subtargetFor(f).has(msa) {
 			expandBranchTruths(f)
 		}
@@ -22,26 +21,6 @@ var finalizeSelection = &mir.Pass{
 }
 
 var ruleZeroRegister = trace.Optional("zero-register", "An operand that is the constant zero is read from $zero.")
-
-// defineEntryValues defines the registers that lowering promised. The global pointer is the function's own address, which
-// the caller left in $25, plus a distance that loadGlobalDistance puts in $2.
-func defineEntryValues(f *mir.Func) {
-	info := infoOf(f)
-	if info.returnAddress != mach.NoReg {
-		f.First.AtStart(trace.Arguments).Copy(info.returnAddress, RA)
-	}
-	if info.globalBase == mach.NoReg {
-		return
-	}
-	at := f.First.AtStart(trace.GlobalBase)
-	if subtargetFor(f).pic {
-		at.Emit(ADDu, mir.Reg(info.globalBase), mir.Reg(V0), mir.Reg(T9))
-		return
-	}
-	symbol := mir.External(f.Symbol("__gnu_local_gp", nil))
-	upper := at.Value(LUi, symbol.WithReloc(RelocHi))
-	at.Emit(ADDiu, mir.Reg(info.globalBase), mir.Reg(upper), symbol.WithReloc(RelocLo))
-}
 
 func loadsZero(in *mir.Instr) bool {
 	return in != nil && in.Op == ADDiu && in.Operands[1].Same(mir.Reg(ZERO)) && in.Operands[2] == mir.Imm(0)

@@ -165,38 +165,3 @@ func (s *subtarget) preservedMask() mach.MaskID {
 	}
 	return CSR_O32
 }
-
-// functionInfo is what the target remembers about one function from block to block.
-type functionInfo struct {
-	// globalBase and returnAddress are virtual registers, made on first use and defined after selection.
-	globalBase, returnAddress mach.Reg
-	// unnamedArguments is where va_start points.
-	unnamedArguments mir.FrameIndex
-	// reservesAT keeps $1 free for long branches.
-	reservesAT bool
-}
-
-func infoOf(f *mir.Func) *functionInfo {
-	if f.Info == nil {
-		f.Info = &functionInfo{}
-	}
-	return f.Info.(*functionInfo)
-}
-
-// globalBase returns the register that holds the address of the global offset table.
-func globalBase(f *mir.Func) mach.Reg {
-	info := infoOf(f)
-	if info.globalBase == mach.NoReg {
-		info.globalBase = f.NewReg(GPR32)
-	}
-	return info.globalBase
-}
-
-// returnAddress returns the register that holds what $ra held on entry.
-func returnAddress(f *mir.Func) mach.Reg {
-	info := infoOf(f)
-	if info.returnAddress == mach.NoReg {
-		info.returnAddress, f.Frame.ReturnAddressTaken = f.NewReg(GPR32), true
-	}
-	return info.returnAddress
-}
