@@ -174,8 +174,9 @@ func (p *modulePrinter) printAlias(g *ir.Global) {
 	} else if g.ValueType.Kind == ir.FunctionKind {
 		p.attribute(".type", g, ",@function")
 	}
+	p.Text(".set ")
 	p.global(g)
-	p.Text(" = ")
+	p.Text(", ")
 	if value.Plus == nil {
 		p.Int(value.Addend.Int64())
 	} else {

@@ -9,10 +9,14 @@ import (
 
 const maxIndexShift = 3
 
-// asBase returns a value as the base of a base+offset address, where a stack object needs no register.
+// asBase returns a value as the base of a base+offset address, where a stack object or the stack pointer needs no
+// register of its own.
 func asBase(d *dag.DAG, v dag.Value) dag.Value {
 	if d.Op(v) == dag.FrameIndex {
 		return d.AsTarget(v, 0)
+	}
+	if d.Op(v) == dag.CopyFromReg && d.Reg(d.Arg(v, 1)) == stackPointer && !d.Fn.Frame.HasDynamic {
+		return d.Arg(v, 1)
 	}
 	return v
 }

@@ -20,7 +20,7 @@ const (
 
 // functionInfo is what Hexagon keeps in mir.Func.Info.
 type functionInfo struct {
-	// hasRecord is set, once the frame is planned, if the prologue runs allocframe.
+	// hasRecord is set if the prologue runs allocframe. It is final once the frame is planned.
 	hasRecord bool
 	// unnamedOnStack is where a variadic function's unnamed arguments start on the stack. With musl the first of them come
 	// in registers, and are stored in unnamedSaved from savedStart to savedEnd.
@@ -65,7 +65,9 @@ func (s *subtarget) PlanFrame(f *mir.Func, written *mach.UnitSet) frame.Plan {
 		}
 	}
 	info := infoOf(f)
-	info.hasRecord = fr.HasCalls || fr.HasDynamic || fr.KeepFramePointer || isRealigned(f) || written.Overlaps(m.Units(D15))
+	usesStack := slices.ContainsFunc(fr.Objects, func(o mir.Object) bool { return o.Kind != mir.ObjectFixed && o.Kind != mir.ObjectDead })
+	info.hasRecord = info.hasRecord || fr.HasCalls || fr.HasDynamic || isRealigned(f) || written.Overlaps(m.Units(D15)) ||
+		fr.KeepFramePointer && (usesStack || !f.Ctx.Optimize)
 	if info.hasRecord {
 		plan.Linkage = frameRecordSize
 	}

@@ -40,7 +40,7 @@ func (s *subtarget) Lower(d *dag.DAG, n dag.Value) (dag.Value, *trace.Rule) {
 
 // frameRecord returns the address of the frame record as many calls up as the node's operand says.
 func frameRecord(d *dag.DAG, n dag.Value) dag.Value {
-	d.Fn.Frame.KeepFramePointer = true
+	infoOf(d.Fn).hasRecord = true
 	record := d.CopyFrom(dag.Entry, framePointer, vt.Pointer)
 	for range d.Number(d.Arg(n, 0)) {
 		d.Ctx.Spend(1)

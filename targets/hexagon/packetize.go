@@ -135,16 +135,18 @@ func (p *packetizer) insertPacket(at mir.Cursor, members []int16) {
 	}
 }
 
-// moveEdge updates the control flow for a jump that joins the last packet of an earlier block.
+// moveEdge updates the control flow for a jump or return that joins the last packet of an earlier block.
 func (p *packetizer) moveEdge(jump *mir.Instr, home *mir.Block) {
 	from, to := jump.Block, jump.Destination()
-	home.AddSucc(to, from.RemoveSucc(to))
+	if to != nil {
+		home.AddSucc(to, from.RemoveSucc(to))
+	}
 	if jump.Is(mach.Barrier) {
 		home.RemoveSucc(home.Next)
 		for b := home.Next; b != from.Next; b = b.Next {
 			p.emptied = append(p.emptied, b)
 		}
-	} else if next := mir.SkipDebug(jump.Next); next == nil && from.Next == to || next != nil && next.Destination() == to {
+	} else if next := mir.SkipDebug(jump.Next); to != nil && (next == nil && from.Next == to || next != nil && next.Destination() == to) {
 		from.AddSucc(to, mir.Always)
 	}
 }
