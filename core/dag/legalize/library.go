@@ -1,6 +1,8 @@
 package legalize
 
 import (
+	"math/bits"
+
 	"dagbolt/core/abi"
 	"dagbolt/core/dag"
 	"dagbolt/core/trace"
@@ -68,17 +70,26 @@ func (p *pass) callLibrary(n dag.Value) (dag.Value, *trace.Rule) {
 		return p.compareByLibrary(n), ruleCompareByLibrary
 	}
 	args := p.listOf(p.Args(n)...)
-	if op == dag.FPowI || op == dag.FLdexp {
+	result := t
+	switch op {
+	case dag.FPowI, dag.FLdexp:
 		args[1] = p.asCInt(args[1])
+	case dag.SIntToFP, dag.UIntToFP:
+		args[0] = p.Node(extensionFor(isSigned(op)), routineInt(p.Type(args[0])), args[0])
+	case dag.FPToSInt, dag.FPToUInt:
+		result = routineInt(t)
 	}
 	switch {
 	case mathRoutines[op] != "":
 		return p.callMath(n, args), ruleLibrary
 	case runtimeRoutines[op] != "":
-		return p.call(p.runtimeName(op, p.Type(args[0]), t), t, args...), ruleLibrary
+		return p.Node(dag.Truncate, t, p.call(p.runtimeName(op, p.Type(args[0]), result), result, args...)), ruleLibrary
 	}
 	return dag.None, nil
 }
+
+// routineInt returns the narrowest integer that conversion routines take and that holds t.
+func routineInt(t vt.Type) vt.Type { return vt.Int(max(vt.I32.Bits(), 1<<bits.Len(uint(t.Bits()-1)))) }
 
 // asCInt returns an exponent as an int. One that does not fit has the same effect as the nearest that does.
 func (p *pass) asCInt(exponent dag.Value) dag.Value {
