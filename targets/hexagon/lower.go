@@ -10,6 +10,7 @@ import (
 var (
 	walkFrames        = trace.Needed("walk-frames", "Follows the chain of frame records to a frame pointer or a return address.")
 	rotateLeftInstead = trace.Needed("rotate-left-instead", "A rotate right by a constant is a rotate left by the rest of the width.")
+	rotateAsShifts    = trace.Needed("rotate-pair-as-shifts", "A pair is rotated by shifting it both ways and joining the results.")
 	rotateAsFunnel    = trace.Needed("rotate-as-funnel", "A rotate of a word is a shift of a pair that holds the word twice.")
 )
 
@@ -62,7 +63,11 @@ func (s *subtarget) lowerRotate(d *dag.DAG, n dag.Value) (dag.Value, *trace.Rule
 	case isConstant && s.has(FeatureV60):
 		return d.BinaryImm(dag.Rotl, x, -count&(width-1)), rotateLeftInstead
 	case width == 64:
-		return dag.None, nil
+		if d.Op(n) == dag.Rotr {
+			amount = d.Negate(amount)
+		}
+		left, right := d.BinaryImm(dag.And, amount, width-1), d.BinaryImm(dag.And, d.Negate(amount), width-1)
+		return d.Binary(dag.Or, d.Binary(dag.Shl, x, left), d.Binary(dag.Srl, x, right)), rotateAsShifts
 	case d.Op(n) == dag.Rotl:
 		return d.Node(dag.Fshl, vt.I32, x, x, amount), rotateAsFunnel
 	}
