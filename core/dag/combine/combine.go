@@ -10,6 +10,8 @@ import (
 	"dagbolt/core/trace"
 )
 
+//go:generate go run dagbolt/core/rules/gen -table sharedRules -o rules_gen.go memory.rules arithmetic.rules bits.rules compare.rules float.rules vector.rules
+
 var (
 	ruleFold = trace.Needed("fold",
 		"Computes an operation whose operands have become constants, or drops one that no longer changes its operand.")
@@ -49,9 +51,17 @@ func (c *Combiner) visit(d *dag.DAG, n dag.Value, targetRules []*rules.Table) {
 			return
 		}
 	}
+	if isOpenToSharedRules(d, n) && c.matcher.Apply(d, &sharedRules, n) {
+		return
+	}
 	for _, table := range targetRules {
 		if c.matcher.Apply(d, table, n) {
 			return
 		}
 	}
+}
+
+// isOpenToSharedRules leaves vectors alone once operations are legal: even a new constant might then need lowering.
+func isOpenToSharedRules(d *dag.DAG, n dag.Value) bool {
+	return d.Level < dag.OperationsLegal || !d.Type(n).IsVector() && !d.Type(d.Arg(n, 0)).IsVector()
 }

@@ -1,0 +1,158 @@
+package combine
+
+import (
+	"math/bits"
+
+	"dagbolt/core/apint"
+	"dagbolt/core/dag"
+	"dagbolt/core/vt"
+)
+
+func isSignedDivision(op dag.Op) bool { return op == dag.SDiv || op == dag.SRem }
+
+func divideByShift(d *dag.DAG, n dag.Value) dag.Value {
+	op, t, x := d.Op(n), d.Type(n), d.Arg(n, 0)
+	divisor, isConstant := d.SplatBits(d.Arg(n, 1))
+	if !isConstant {
+		return dag.None
+	}
+	magnitude := pick(isSignedDivision(op), divisor.Abs(), divisor)
+	if !magnitude.IsPowerOfTwo() {
+		return dag.None
+	}
+	width, shift := int64(t.ElementBits()), int64(magnitude.Log2())
+	if isSignedDivision(op) && shift > 0 && d.Flags(n)&dag.Exact == 0 {
+		x = d.Binary(dag.Add, x, d.BinaryImm(dag.Srl, d.BinaryImm(dag.Sra, x, pick(shift == 1, 0, width-1)), width-shift))
+	}
+	switch op {
+	case dag.UDiv:
+		return d.BinaryImm(dag.Srl, x, shift)
+	case dag.URem:
+		return d.Binary(dag.And, x, d.WideConstant(magnitude.AddInt64(-1), t))
+	case dag.SRem:
+		return d.Binary(dag.Sub, d.Arg(n, 0), d.Binary(dag.And, x, d.WideConstant(magnitude.Neg(), t)))
+	}
+	quotient := d.BinaryImm(dag.Sra, x, shift)
+	if divisor.IsNegative() {
+		return d.Negate(quotient)
+	}
+	return quotient
+}
+
+func narrowDivision(d *dag.DAG, n dag.Value) dag.Value {
+	op, t, x, y := d.Op(n), d.Type(n), d.Arg(n, 0), d.Arg(n, 1)
+	extension, fits := dag.ZeroExtend, d.KnownBits(x).ActiveBits() <= 32 && d.KnownBits(y).ActiveBits() <= 32
+	if isSignedDivision(op) {
+		// The dividend keeps a bit to spare, since the least word divided by -1 fits only the wide type.
+		extension, fits = dag.SignExtend, d.SignBits(x) > t.Bits()-31 && d.SignBits(y) > t.Bits()-32
+	}
+	if !fits {
+		return dag.None
+	}
+	return d.Node(extension, t, d.Node(op, vt.I32, d.Node(dag.Truncate, vt.I32, x), d.Node(dag.Truncate, vt.I32, y)))
+}
+
+func divideExactly(d *dag.DAG, n dag.Value) dag.Value {
+	divisor, _ := d.SplatBits(d.Arg(n, 1))
+	if d.Flags(n)&dag.Exact == 0 || divisor.IsZero() {
+		return dag.None
+	}
+	signed, shift := d.Op(n) == dag.SDiv, divisor.TrailingZeros()
+	odd := pick(signed, divisor.AShr(shift), divisor.LShr(shift))
+	// An odd number is its own inverse in the low three bits, and each of Newton's steps doubles that count.
+	inverse := odd
+	for right := 3; right < odd.Width(); right *= 2 {
+		inverse = inverse.Mul(odd.Mul(inverse).Neg().AddInt64(2))
+	}
+	shifted := d.BinaryImm(pick(signed, dag.Sra, dag.Srl), d.Arg(n, 0), int64(shift))
+	return d.Binary(dag.Mul, shifted, d.WideConstant(inverse, d.Type(n)))
+}
+
+// prefersReciprocal reports whether a division by a constant is better done by multiplying. Narrow scalars wait until they
+// are promoted.
+func prefersReciprocal(d *dag.DAG, n dag.Value) bool {
+	t, high := d.Type(n), pick(isSignedDivision(d.Op(n)), dag.MulHS, dag.MulHU)
+	divisor, isConstant := d.SplatBits(d.Arg(n, 1))
+	if !isConstant || !anyOperation(d) || divisor.IsZero() || pick(high == dag.MulHS, divisor.Abs(), divisor).IsPowerOfTwo() {
+		return false
+	}
+	if d.Fn.OptSize && (t == vt.I64 || d.Legal.IsLegal(d.Op(n), t)) {
+		return false
+	}
+	return t == vt.I32 || t == vt.I64 || t.ElementBits() <= 64 && isNative(d, high, t)
+}
+
+// divideByReciprocal follows Granlund and Montgomery, "Division by invariant integers using multiplication".
+func divideByReciprocal(d *dag.DAG, n dag.Value) dag.Value {
+	x := d.Arg(n, 0)
+	divisor, _ := d.SplatBits(d.Arg(n, 1))
+	if d.Op(n) == dag.UDiv {
+		return unsignedQuotient(d, x, divisor.Uint64(), d.KnownBits(x).ActiveBits())
+	}
+	quotient := signedQuotient(d, x, divisor.Abs().Uint64())
+	if divisor.IsNegative() {
+		return d.Negate(quotient)
+	}
+	return quotient
+}
+
+// reciprocal returns 2 to the power divided by a divisor that is no power of two, rounded up, and by how much its product
+// with the divisor exceeds that power. The quotient must fit 64 bits.
+func reciprocal(power int, divisor uint64) (multiplier, excess uint64) {
+	var high, low uint64
+	if power < 64 {
+		low = 1 << power
+	} else {
+		high = 1 << (power - 64)
+	}
+	quotient, remainder := bits.Div64(high, low, divisor)
+	return quotient + 1, divisor - remainder
+}
+
+func multiplyHigh(d *dag.DAG, op dag.Op, x dag.Value, multiplier uint64) dag.Value {
+	t := d.Type(x)
+	return d.Binary(op, x, d.WideConstant(apint.New(t.ElementBits(), multiplier), t))
+}
+
+// unsignedQuotient divides an x that fits its lowest active bits.
+func unsignedQuotient(d *dag.DAG, x dag.Value, divisor uint64, active int) dag.Value {
+	width, longest := d.Type(x).ElementBits(), bits.Len64(divisor)-1
+	for shift := 0; shift <= longest; shift++ {
+		if multiplier, excess := reciprocal(width+shift, divisor); bits.Len64(excess-1) <= width+shift-active {
+			return d.BinaryImm(dag.Srl, multiplyHigh(d, dag.MulHU, x, multiplier), int64(shift))
+		}
+	}
+	if twos := bits.TrailingZeros64(divisor); twos > 0 {
+		return unsignedQuotient(d, d.BinaryImm(dag.Srl, x, int64(twos)), divisor>>twos, active-twos)
+	}
+	// The multiplier needs one bit more than the type has. That bit adds x, and halving first keeps the sum in range.
+	half, excess := reciprocal(width+longest, divisor)
+	high := multiplyHigh(d, dag.MulHU, x, 2*half-pick[uint64](excess > divisor/2, 1, 0))
+	sum := d.Binary(dag.Add, d.BinaryImm(dag.Srl, d.Binary(dag.Sub, x, high), 1), high)
+	return d.BinaryImm(dag.Srl, sum, int64(longest))
+}
+
+func signedQuotient(d *dag.DAG, x dag.Value, divisor uint64) dag.Value {
+	width := d.Type(x).ElementBits()
+	for shift := 0; ; shift++ {
+		multiplier, excess := reciprocal(width+shift, divisor)
+		if bits.Len64(excess-1) > shift+1 {
+			continue
+		}
+		high := multiplyHigh(d, dag.MulHS, x, multiplier)
+		if multiplier>>(width-1) != 0 {
+			high = d.Binary(dag.Add, high, x)
+		}
+		return d.Binary(dag.Sub, d.BinaryImm(dag.Sra, high, int64(shift)), d.BinaryImm(dag.Sra, x, int64(width-1)))
+	}
+}
+
+func remainderFromQuotient(d *dag.DAG, n dag.Value) dag.Value {
+	t, x, y := d.Type(n), d.Arg(n, 0), d.Arg(n, 1)
+	divide := pick(d.Op(n) == dag.SRem, dag.SDiv, dag.UDiv)
+	isAtHand := d.Existing(divide, t, x, y) != dag.None && t.Bits() >= 32 && !isNative(d, d.Op(n), t)
+	if !isAtHand && !prefersReciprocal(d, n) {
+		return dag.None
+	}
+	return d.Binary(dag.Sub, x, d.Binary(dag.Mul, d.Node(divide, t, x, y), y))
+}

@@ -1,0 +1,56 @@
+package combine
+
+import (
+	"dagbolt/core/dag"
+	"dagbolt/core/fp"
+)
+
+// isFloat reports whether k is that whole number, or a vector of it.
+func isFloat(d *dag.DAG, k dag.Value, number int64) bool {
+	value, isConstant := d.Float(k)
+	return isConstant && value == fp.FromFloat64(value.Type, float64(number))
+}
+
+func floatIdentity(d *dag.DAG, n dag.Value) dag.Value {
+	op, k := d.Op(n), d.Arg(n, 1)
+	value, isConstant := d.Float(k)
+	switch {
+	case !isConstant:
+		return dag.None
+	case op == dag.FMul || op == dag.FDiv:
+		return pick(isFloat(d, k, 1), d.Arg(n, 0), dag.None)
+	case value.IsZero() && (value.IsNegative() == (op == dag.FAdd) || d.Flags(n)&dag.NoSignedZeros != 0):
+		return d.Arg(n, 0)
+	}
+	return dag.None
+}
+
+func multiplyByReciprocal(d *dag.DAG, n dag.Value) dag.Value {
+	divisor, isConstant := d.Float(d.Arg(n, 1))
+	if !isConstant {
+		return dag.None
+	}
+	reciprocal := fp.FromFloat64(divisor.Type, 1).Div(divisor)
+	isPowerOfTwo := func(x fp.Float) bool { return x.Bits.Trunc(fp.FractionBits(x.Type)).IsZero() }
+	isExact := isPowerOfTwo(divisor) && isPowerOfTwo(reciprocal)
+	if reciprocal.IsZero() || reciprocal.IsInf() || reciprocal.IsNaN() || !isExact && d.Flags(n)&dag.AllowReciprocal == 0 {
+		return dag.None
+	}
+	return d.NodeWithFlags(dag.FMul, d.Type(n), d.Flags(n), d.Arg(n, 0), d.FloatConstant(reciprocal.Bits, d.Type(n)))
+}
+
+func copyKnownSign(d *dag.DAG, x, sign dag.Value) dag.Value {
+	value, isConstant := d.Float(sign)
+	if !isConstant {
+		return dag.None
+	}
+	magnitude := d.Node(dag.FAbs, d.Type(x), x)
+	if value.IsNegative() {
+		return d.Node(dag.FNeg, d.Type(x), magnitude)
+	}
+	return magnitude
+}
+
+func mayContract(d *dag.DAG, sum, product dag.Value) bool {
+	return d.Flags(sum)&d.Flags(product)&dag.AllowContract != 0 && d.OneUse(product)
+}
