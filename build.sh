@@ -19,7 +19,8 @@ command_build() {
 	install_node_packages
 	mkdir -p dist/bin
 	go build -trimpath -o dist/bin/dagbolt ./cmd/dagbolt
-	GOOS=js GOARCH=wasm go build -trimpath -ldflags='-s -w' -o dist/dagbolt.wasm ./wasm
+	GOOS=js GOARCH=wasm go build -trimpath -ldflags='-s -w' -o .tools/linked.wasm ./wasm
+	node scripts/shrink-wasm.mjs .tools/linked.wasm dist/dagbolt.wasm
 	node scripts/build-site.mjs
 }
 

@@ -7,12 +7,6 @@ import { bundle } from "./bundle-plugins.mjs";
 async function buildPage() {
   cpSync("site/static", "dist", { recursive: true });
   await bundle({ entryPoints: ["site/page/main.ts"], outfile: "dist/app.js" });
-  await bundle({
-    entryPoints: ["site/graph/layout.worker.ts"],
-    outfile: "dist/layout.js",
-    // Graphviz reads import.meta only to find a wasm file, and its wasm is inline.
-    logOverride: { "empty-import-meta": "silent" },
-  });
 }
 
 async function buildApi() {

@@ -3,7 +3,10 @@
 import type { CfgBlock, PassResult } from "../api/types.js";
 import { type Box, clip, type Graph, type Link } from "./graph.js";
 
-const [maxLines, lineLength] = [12, 48];
+const [maxLines, lineLength] = [12, 30];
+
+/** Register classes, flags and implicit operands would make a block too wide to see beside others. */
+const clutter = /(?<=%\d+):\w+|\b(?:killed|dead) |,? (?:implicit|csr_|::).*|target-flags\(.*?\) /g;
 
 function blockText(pass: PassResult, { first, end }: CfgBlock): string[] {
   const lines = (pass.text ?? []).slice(first, end).map(({ text }) => text.trim());
@@ -13,7 +16,7 @@ function blockText(pass: PassResult, { first, end }: CfgBlock): string[] {
 function toBox(pass: PassResult, block: CfgBlock): Box {
   const lines = blockText(pass, block);
   const shown = lines.length > maxLines ? [...lines.slice(0, maxLines - 1), `… ${lines.length - maxLines + 1} more`] : lines;
-  const details = shown.map((line) => clip(line, lineLength));
+  const details = shown.map((line) => clip(line.replace(clutter, ""), lineLength));
   return { id: block.id, name: "", title: clip(block.name, lineLength), details, inputs: [], outputs: [], classes: "block" };
 }
 

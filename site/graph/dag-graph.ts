@@ -14,8 +14,9 @@ function isInline(node: DagNode): boolean {
   return node.leaf === true || node.op === "EntryToken";
 }
 
+/** Names a leaf briefly, as "8" or "$v0". Its hover text has the rest. */
 function inlineLabel(node: DagNode): string {
-  return node.op === "EntryToken" ? "entry" : node.inline || node.op + (node.detail ?? "");
+  return node.op === "EntryToken" ? "entry" : node.detail?.trim().replace(/^<(.*)>$/, "$1") || node.op;
 }
 
 /** Returns the class that says what a frame's step did to a node, or "". */
@@ -36,7 +37,7 @@ function toBox(dag: Dag, frame: Frame, node: DagNode): Box {
     id: node.id,
     name: node.order ? `${node.order}. t${node.id}` : `t${node.id}`,
     title: short ? node.op + (detail.startsWith("<") || !detail ? detail : ` ${detail}`) : node.op,
-    details: short ? [] : [clip(detail.replace(/^<(.*)>$/, "$1"), detailLength)],
+    details: short ? [] : [clip(detail.replace(/^<(?:Mem:)?(.*)>$/, "$1"), detailLength)],
     inputs: inputs.length > maxPorts ? [] : inputs,
     outputs: node.types.length > maxPorts ? [] : node.types,
     classes: `${bandClass(node.lines?.[0])} ${node.machine ? "machine" : ""} ${stepClass(frame, node.id)}`,

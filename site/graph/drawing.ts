@@ -1,6 +1,6 @@
 import { type Child, setChildren, svg } from "../lib/dom.js";
 import { type Box, type Graph, type Link, measure, metrics, type Shape } from "./graph.js";
-import type { Layout, Point } from "./layout.js";
+import type { Layout, Point } from "./layout/problem.js";
 
 /** A box as it is drawn. */
 export interface DrawnBox {
@@ -31,6 +31,7 @@ function drawBox(box: Box, { width, height, bodyHeight, inputs, outputs }: Shape
   const detail = (text: string, index: number): SVGElement =>
     svg("text", { class: "detail", x: metrics.padding, y: top + metrics.titleRow + index * metrics.detailRow + 8 }, text);
   return [
+    svg("rect", { class: "halo", x: -3, y: -3, width: width + 6, height: height + 6, rx: 7 }),
     svg("rect", { class: "paper", width, height, rx: 4 }),
     svg("rect", { class: "body", y: top, width, height: bodyHeight }),
     ...drawPorts(box.inputs, inputs, 0, "input"),

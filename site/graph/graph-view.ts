@@ -7,7 +7,7 @@ import type { Session } from "../model/session.js";
 import { Drawing } from "./drawing.js";
 import { exportSvg } from "./export-svg.js";
 import { type Box, type Graph, neighbourhood } from "./graph.js";
-import type { Layouter } from "./layout.js";
+import type { Layouter } from "./layouter.js";
 import { Viewport } from "./viewport.js";
 
 /** A graph with what its boxes do. */

@@ -53,7 +53,7 @@ function sum(values: number[]): number {
   return values.reduce((total, value) => total + value, 0);
 }
 
-/** Measures a box. All sizes are whole numbers, as Graphviz's tables require. */
+/** Measures a box. */
 export function measure({ name, title, details, inputs, outputs }: Box): Shape {
   const small = (text: string): number => Math.ceil(text.length * metrics.smallCharacter) + 2 * metrics.padding;
   const titleWidth = Math.ceil(`${name} ${title}`.length * metrics.character) + 2 * metrics.padding;

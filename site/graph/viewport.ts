@@ -1,4 +1,4 @@
-import type { Point } from "./layout.js";
+import type { Point } from "./layout/problem.js";
 
 const margin = 16;
 const [minScale, maxScale] = [0.02, 4];

@@ -3,4 +3,4 @@
 import "../styles/page.css";
 import { startPlayground } from "./start.js";
 
-void startPlayground({ wasm: "dagbolt.wasm", layout: "layout.js" });
+void startPlayground("dagbolt.wasm");

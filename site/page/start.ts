@@ -1,5 +1,5 @@
 import { loadCompiler } from "../api/load.js";
-import { Layouter } from "../graph/layout.js";
+import { Layouter } from "../graph/layouter.js";
 import { html } from "../lib/dom.js";
 import { watch } from "../lib/signal.js";
 import { examples } from "../model/examples.js";
@@ -11,12 +11,6 @@ import { lastWorkspace } from "./drafts.js";
 import { footer, header } from "./header.js";
 import { Notices } from "./notices.js";
 import { panes } from "./panes.js";
-
-/** Where the page's two large files are. Blob URLs serve too. */
-export interface Assets {
-  wasm: string;
-  layout: string;
-}
 
 /** Lets the wasm's download and translation begin before the page is built. */
 function yieldToNetwork(): Promise<void> {
@@ -31,17 +25,14 @@ async function loadCompilers(url: string, progress: HTMLProgressElement): Promis
   return { assembly, views: assembly.fork() };
 }
 
-/** Builds the playground in the document's body. */
-export async function startPlayground(assets: Assets): Promise<{ documents: Documents; notices: Notices }> {
+/** Builds the playground in the document's body. `wasmUrl` may be the URL of a blob. */
+export async function startPlayground(wasmUrl: string): Promise<{ documents: Documents; notices: Notices }> {
   const progress = html("progress", { class: "loading", "aria-label": "Loading the compiler" });
-  const session = new Session(
-    loadCompilers(assets.wasm, progress),
-    lastWorkspace() ?? examples[0]?.workspace ?? defaultWorkspace,
-  );
+  const session = new Session(loadCompilers(wasmUrl, progress), lastWorkspace() ?? examples[0]?.workspace ?? defaultWorkspace);
   const notices = new Notices();
   const documents = new Documents(session, notices);
   await Promise.all([documents.openLink(), yieldToNetwork()]);
-  const context = createContext(session, new Layouter(assets.layout));
+  const context = createContext(session, new Layouter());
   const top = header(session, documents);
   top.append(progress);
   document.body.replaceChildren(top, notices.element, panes(context, documents), footer(session));

@@ -1,4 +1,4 @@
-import type { Layouter } from "../graph/layout.js";
+import type { Layouter } from "../graph/layouter.js";
 import { DagModel } from "../model/dag-model.js";
 import { PassesModel } from "../model/passes-model.js";
 import type { Session } from "../model/session.js";

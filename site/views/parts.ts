@@ -34,7 +34,7 @@ export function functionSelect(session: Session, source: Source, current: () => 
 /** Makes the button that switches a rule or a pass off and on, or says why it cannot go. */
 export function switchFor(session: Session, kind: Switchable, item: Rule | Pass): Child {
   if ("optional" in item ? !item.optional : item.needed) {
-    return html("p", { class: "needed" }, html("strong", {}, "Needed. "), item.needed ?? "");
+    return html("details", { class: "needed" }, html("summary", {}, "Needed"), item.needed);
   }
   const { flags } = session.state;
   const toggle = (): void => session.update({ flags: toggleDisabled(flags.value, kind, item.name) });

@@ -1,0 +1,21 @@
+import { execFileSync } from "node:child_process";
+import { defineConfig } from "@playwright/test";
+
+const executablePath = execFileSync("which", [process.env.CHROMIUM ?? "chromium"], { encoding: "utf8" }).trim();
+
+export default defineConfig({
+  testDir: "tests/browser",
+  globalSetup: "./tests/browser/server.ts",
+  workers: 1,
+  forbidOnly: Boolean(process.env.CI),
+  reporter: "list",
+  timeout: 120_000,
+  expect: { timeout: 20_000 },
+  use: {
+    baseURL: process.env.SITE_URL,
+    viewport: { width: 1440, height: 900 },
+    permissions: ["clipboard-read", "clipboard-write"],
+    actionTimeout: 20_000,
+    launchOptions: { executablePath, args: ["--disable-gpu", "--disable-quic"] },
+  },
+});

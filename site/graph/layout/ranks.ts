@@ -1,0 +1,44 @@
+import type { Problem } from "./problem.js";
+
+/** Orders the boxes so that every edge leads forwards, except one that closes each cycle: a reverse postorder. */
+function forwardOrder({ boxes, edges }: Problem): number[] {
+  const unvisited = new Map(boxes.map((_, box): [number, number[]] => [box, []]));
+  for (const { from, to } of edges) unvisited.get(from)?.push(to);
+  const postorder: number[] = [];
+  const stack: [box: number, successors: number[]][] = [];
+  const enter = (box: number): void => {
+    const successors = unvisited.get(box);
+    if (successors) stack.push([box, successors]);
+    unvisited.delete(box);
+  };
+  for (const root of boxes.keys()) {
+    enter(root);
+    for (let top = stack.at(-1); top; top = stack.at(-1)) {
+      const next = top[1].pop();
+      if (next !== undefined) enter(next);
+      else postorder.push(stack.pop()?.[0] ?? 0);
+    }
+  }
+  return postorder.reverse();
+}
+
+/** Gives each box its layer, from 0 at the top. Edges lead down, and are short where a box is free to move. */
+export function assignRanks(problem: Problem): number[] {
+  const order = forwardOrder(problem);
+  const places = new Map(order.map((box, place) => [box, place]));
+  const nodes = problem.boxes.map(() => ({ rank: 0, above: new Set<number>(), below: new Set<number>() }));
+  for (const { from, to } of problem.edges) {
+    if (from === to) continue;
+    const [upper, lower] = (places.get(from) ?? 0) < (places.get(to) ?? 0) ? [from, to] : [to, from];
+    nodes[upper]?.below.add(lower);
+    nodes[lower]?.above.add(upper);
+  }
+  const ranksOf = (boxes: Set<number>): number[] => Array.from(boxes, (box) => nodes[box]?.rank ?? 0);
+  const downwards = order.flatMap((box) => nodes[box] ?? []);
+  for (const node of downwards) node.rank = Math.max(-1, ...ranksOf(node.above)) + 1;
+  // A value sinks to just above its first user. What has no user stays just below its operands.
+  for (const node of downwards.toReversed()) if (node.below.size > 0) node.rank = Math.min(...ranksOf(node.below)) - 1;
+  for (const node of downwards) if (node.above.size > node.below.size) node.rank = Math.max(...ranksOf(node.above)) + 1;
+  const used = [...new Set(nodes.map(({ rank }) => rank))].sort((a, b) => a - b);
+  return nodes.map(({ rank }) => used.indexOf(rank));
+}

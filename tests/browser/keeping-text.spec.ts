@@ -1,0 +1,144 @@
+import { adding, expect, linkTo, Playground, test } from "./playground.js";
+
+async function write(app: Playground, constant: number) {
+  await app.paste(adding(constant, `mine${constant}`));
+  await expect(app.assembly).toContainText(`mine${constant}:`);
+}
+
+test("a share link holds the whole state", async ({ app, page, context }) => {
+  await app.open({ source: `; ünï 文\n${adding(8).replace("add", "mul")}` });
+  await app.target.selectOption("hexagon");
+  await app.flags.fill("-O1");
+  await app.button("Directives").click();
+  await app.tab("Build").click();
+  await app.button("Next step").click();
+  await app.tab("Text").click();
+  const link = await app.copied(app.button("Share"));
+  expect(link).toMatch(/#v1=[\w-]+$/);
+  await page.close();
+
+  const other = new Playground(await context.newPage());
+  await other.page.goto(link);
+  await expect(other.editor).toContainText("ünï 文");
+  await expect(other.target).toHaveValue("hexagon");
+  await expect(other.flags).toHaveValue("-O1");
+  await expect(other.assembly).toContainText(".globl");
+  await expect(other.dag).toContainText("Step 1 of");
+  for (const name of ["Build", "Text"]) await expect(other.tab(name)).toHaveAttribute("aria-selected", "true");
+});
+
+test("text survives a reload, an example, a link and a bad link", async ({ app, page }) => {
+  await app.open();
+  await write(app, 41);
+  await page.reload();
+  await expect(app.editor).toContainText("@mine41");
+
+  await app.openExample("Known bits");
+  await app.button("Go back to it").click();
+  await expect(app.editor).toContainText("@mine41");
+
+  const link = linkTo({ source: adding(1, "linked") });
+  const badLinks = {
+    [link.slice(0, -9)]: "cut off",
+    "#v9=abc": "newer version",
+    [linkTo({ source: " ".repeat(33 << 20) })]: "limit of 32 MB",
+  };
+  for (const [fragment, message] of Object.entries(badLinks)) {
+    await page.goto(`./${fragment}`);
+    await expect(page.locator(".notices")).toContainText(message);
+    await expect(app.editor).toContainText("@mine41");
+  }
+
+  await page.goto("about:blank");
+  await page.goto(`./${link}`);
+  await expect(app.editor).toContainText("@linked");
+  await app.openExample("@mine41");
+  await expect(app.editor).toContainText("@mine41");
+});
+
+test("two tabs keep their own texts, even when both edit one draft", async ({ app, page, context }) => {
+  await app.open();
+  await write(app, 1);
+  await page.reload();
+  const second = new Playground(await context.newPage());
+  await second.open();
+  await second.openExample("@mine1");
+  await write(second, 2);
+  await second.page.reload();
+  await expect(second.editor).toContainText("@mine2");
+  await second.page.close();
+  await page.reload();
+  await expect(app.editor).toContainText("@mine1");
+  await app.button("Examples").click();
+  for (const name of ["@mine1", "@mine2"]) await expect(page.getByRole("dialog")).toContainText(name);
+});
+
+const brokenStorage = {
+  full: () => {
+    Storage.prototype.setItem = () => {
+      throw new DOMException("full", "QuotaExceededError");
+    };
+  },
+  disabled: () => {
+    const get = () => {
+      throw new DOMException("denied", "SecurityError");
+    };
+    for (const name of ["localStorage", "sessionStorage"]) Object.defineProperty(window, name, { get });
+  },
+};
+
+for (const [fault, breakStorage] of Object.entries(brokenStorage)) {
+  test(`${fault} storage is reported and loses no text`, async ({ app, page }) => {
+    await page.addInitScript(breakStorage);
+    page.on("dialog", (dialog) => dialog.accept());
+    await app.open();
+    await write(app, 7);
+    await expect(page.locator(".notices")).toContainText("storage is full or switched off");
+    await app.openExample("Known bits");
+    await page.reload();
+    await app.openExample("@mine7");
+    await expect(app.assembly).toContainText("mine7:");
+  });
+}
+
+test("a draft stored in version 1 of the format opens whole", async ({ app, page }) => {
+  const draft = { version: 1, id: "1", savedAt: 1, workspace: { source: adding(9, "stored"), target: "hexagon", flags: "-O1" } };
+  await page.addInitScript((text) => localStorage.setItem("dagbolt.draft.1", text), JSON.stringify(draft));
+  await app.open();
+  await expect(app.editor).toContainText("@stored");
+  await expect(app.target).toHaveValue("hexagon");
+  await expect(app.flags).toHaveValue("-O1");
+});
+
+test("files open as people save them, by picker or by drop, and download again", async ({ app, page }) => {
+  await app.open();
+  const crlf = (name: string) => `\ufeff${adding(1, name).trimEnd().replaceAll("\n", "\r\n")}`;
+  const files = {
+    windows: Buffer.from(crlf("windows")),
+    powershell: Buffer.from(crlf("powershell"), "utf16le"),
+    fenced: Buffer.from(`\`\`\`llvm\n${adding(1, "fenced").replaceAll("  ", "\u00a0\u00a0")}\`\`\`\n`),
+  };
+  const pick = async (buffer: Buffer) => {
+    const [chooser] = await Promise.all([page.waitForEvent("filechooser"), app.button("Open").click()]);
+    await chooser.setFiles({ name: "file.ll", mimeType: "text/plain", buffer });
+  };
+  for (const [name, buffer] of Object.entries(files)) {
+    await pick(buffer);
+    await expect(app.assembly).toContainText(`${name}:`);
+  }
+  await pick(Buffer.from([0x42, 0x43, 0xc0, 0xde, 0x35, 0x14, 0, 0]));
+  await expect(app.messages).toContainText("llvm-dis");
+
+  const dataTransfer = await page.evaluateHandle(
+    (text) => {
+      const transfer = new DataTransfer();
+      transfer.items.add(new File([text], "dropped.ll"));
+      return transfer;
+    },
+    adding(2, "dropped"),
+  );
+  await app.editor.dispatchEvent("drop", { dataTransfer });
+  await expect(app.assembly).toContainText("dropped:");
+  expect(await app.downloaded(page.getByTitle("Save the source"))).toBe(adding(2, "dropped"));
+  expect(await app.copied(page.getByTitle("Copy the source"))).toBe(adding(2, "dropped"));
+});

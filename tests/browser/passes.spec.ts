@@ -1,0 +1,44 @@
+import { expect, test } from "./playground.js";
+
+test("passes show diffs, fold when they change nothing, and switch off unless needed", async ({ app, page }) => {
+  await app.open();
+  await app.openExample("The stack frame");
+  const passes = app.region("Passes");
+  await expect(passes.locator(".inserted", { hasText: "$sp" }).first()).toBeVisible();
+  await expect(passes.locator(".caption .needed")).toHaveText(/^Needed\w+ \w+/);
+
+  const folded = passes.locator(".pass-list details").first();
+  await expect(folded.locator("button").first()).toBeHidden();
+  await folded.getByText(/\d+ unchanged/).click();
+  await folded.locator("button").first().click();
+  await expect(passes.locator(".caption")).toContainText("changed nothing");
+  await page.keyboard.press("ArrowUp");
+  await expect(passes.locator(".caption")).not.toContainText("changed nothing");
+
+  await app.openExample("Delay slots");
+  await expect(app.assembly).toContainText("length:");
+  const nops = app.assembly.locator(".cm-line", { hasText: "nop" });
+  const filled = await nops.count();
+  await app.button("Switch off", passes.locator(".caption")).click();
+  await expect.poll(() => nops.count()).toBeGreaterThan(filled);
+  await app.button("Switch on", passes.locator(".caption")).click();
+  await expect(nops).toHaveCount(filled);
+});
+
+test("a click on a block of the CFG opens its DAG", async ({ app }) => {
+  await app.open();
+  await app.openExample("A switch as a jump table");
+  await app.region("Passes").locator(".node", { hasText: "@south" }).click();
+  await expect(app.dag.locator(".node", { hasText: "south" })).toBeVisible();
+  await expect(app.dag.getByRole("combobox", { name: "Block" }).locator(":checked")).toHaveText(/down/);
+});
+
+test("live ranges and spills stand beside the allocated code", async ({ app }) => {
+  await app.open();
+  await app.openExample("Live ranges and spills");
+  const passes = app.region("Passes");
+  await expect(passes).toContainText(/\d+ live ranges, [1-9]\d* spilled/);
+  await expect(passes.locator(".lane-names")).toContainText("$s0");
+  await expect(passes.locator('.cm-line[data-tag="spill"]').first()).toBeVisible();
+  await expect(await app.tooltipOf(passes.locator(".span.spilled").nth(2))).toContainText("spilled to the stack");
+});

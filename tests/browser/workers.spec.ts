@@ -1,0 +1,43 @@
+import { adding, expect, test } from "./playground.js";
+
+/** Makes the page's workers misbehave when the source asks for it by a function's name. */
+function addFaults() {
+  const post = Worker.prototype.postMessage;
+  Worker.prototype.postMessage = function (message) {
+    const [method, source = ""] = Array.isArray(message) ? message : [];
+    if (source.includes("@hang") || (source.includes("@slow_dag") && method === "dag")) return;
+    // A request without its arguments makes the Go program panic and exit.
+    if (source.includes("@trap")) post.call(this, [method]);
+    else if (source.includes("@late")) setTimeout(() => post.call(this, message), 400);
+    else post.call(this, message);
+  };
+}
+
+test.beforeEach(({ page }) => page.addInitScript(addFaults));
+
+test("a trapped or hung compiler is replaced, with a message", async ({ app, page }) => {
+  await page.clock.install();
+  await app.open();
+  await app.paste(adding(1, "trap"));
+  await expect(app.messages).toContainText("The compiler stopped: panic");
+  await expect(app.editor).toContainText("@trap");
+  await app.paste(adding(1, "hang"));
+  await page.clock.fastForward(31_000);
+  await expect(app.messages).toContainText("no answer in 30 s");
+  await expect(app.assembly).toContainText("Stale");
+  await app.paste(adding(1, "healthy"));
+  await expect(app.assembly).toContainText("healthy:");
+  await expect(app.messages).toBeHidden();
+});
+
+test("an old result never replaces a newer one, and assembly never waits for a graph", async ({ app, page }) => {
+  await app.open();
+  await app.paste(adding(1, "late"));
+  await app.paste(adding(2, "slow_dag"));
+  await expect(app.assembly).toContainText("slow_dag:");
+  await app.paste(adding(3, "newest"));
+  await expect(app.assembly).toContainText("newest:");
+  await page.waitForTimeout(600);
+  await expect(app.assembly).toContainText("newest:");
+  await expect(app.dag).not.toContainText("@newest");
+});
