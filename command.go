@@ -81,7 +81,9 @@ func jsonText(result *Result) string {
 const usage = `Dagbolt compiles LLVM IR text to Mips or Hexagon assembly.
 
 Usage: dagbolt [flags] [file.ll | -]        compile; the output goes to standard output unless -o names a file
-       dagbolt run [flags] [file.ll | -]    compile, then run the code in the simulator
+       dagbolt run [flags] [file.ll | -] [-- arguments]
+                                            compile, then run main or -function=NAME in the simulator;
+                                            -max-steps=N ends the run early, and -stats prints its length
 
 Flags are llc's, with one dash or two:
 `

@@ -17,6 +17,9 @@ const gcPercent = 400
 
 func main() {
 	debug.SetGCPercent(gcPercent)
+	if len(os.Args) > 1 && os.Args[1] == "run" {
+		os.Exit(runCommand(os.Args[2:]))
+	}
 	os.Exit(compileCommand(os.Args[1:]))
 }
 

@@ -22,7 +22,10 @@ func (a *arguments) number(t vt.Type) apint.Int {
 	if t.Bits() <= 64 {
 		return apint.New(t.Bits(), a.next(carrier(t)))
 	}
-	low, high := a.inMemoryOrder([2]uint64{a.next(vt.I64), a.next(vt.I64)})
+	low, high := a.next(vt.I64), a.next(vt.I64)
+	if a.bigEndian {
+		low, high = high, low
+	}
 	return apint.New(64, high).Concat(apint.New(64, low))
 }
 

@@ -45,8 +45,8 @@ type process struct {
 	Fault *Fault
 	// ExitCode is the argument of exit, or what the function returned if it is main.
 	ExitCode int32
-	// result holds the words that the function returned, least significant first.
-	result [4]uint32
+	// Results holds, once the function has returned, the bytes of each of Call.Results in memory order.
+	Results [][]byte
 	// pending are the calls to make when the current one returns, the last first. It is never changed in place.
 	pending []pendingCall
 	current pendingCall
@@ -80,6 +80,13 @@ func Load(target *Target, assembly string) (m *Machine, err error) {
 	return m, nil
 }
 
+// Try returns the fault, if any, that some accesses to memory raise.
+func Try(access func()) (err error) {
+	defer catch(&err)
+	access()
+	return nil
+}
+
 // catch turns a fault into an error.
 func catch(err *error) {
 	switch cause := recover().(type) {
@@ -99,7 +106,6 @@ func (m *Machine) Start(call *Call) (err error) {
 		Fail("the assembly does not define %s", call.Symbol)
 	}
 	m.call = call
-	m.allocateArguments()
 	if call.IsMain {
 		for _, destructor := range m.program.destructors {
 			m.pending = append(m.pending, pendingCall{address: destructor})

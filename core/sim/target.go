@@ -44,12 +44,14 @@ type CPU interface {
 	Decode(slot *Slot, address, next uint32) func()
 	// Registers lists all of the processor's state.
 	Registers() []Register
+	// Words returns the words of a register, least significant first.
+	Words(r mach.Reg) []*uint32
 	// StackPointer returns the register of that name.
 	StackPointer() *uint32
 	// Call moves to a function as a call from returnAddress would, and Return moves back from one.
 	Call(address, returnAddress uint32)
 	Return()
-	// Argument returns where the next argument of a call is on entry. A type of 32 bits or fewer has only a low word.
+	// Argument returns where the next argument of a built-in routine is. A type of 32 bits or fewer has only a low word.
 	Argument(cursor *Cursor, t vt.Type) (low, high Place)
 	// Result returns the registers that hold a result, least significant first, or none if it goes through memory.
 	Result(t vt.Type) (words [4]*uint32)
@@ -57,7 +59,6 @@ type CPU interface {
 
 // Register is a piece of processor state.
 type Register struct {
-	// Name is "" for state that only the simulator knows.
 	Name string
 	// Group is "general", "float", "predicate", "control" or "vector".
 	Group string

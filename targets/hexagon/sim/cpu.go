@@ -58,6 +58,13 @@ func (c *cpu) Registers() []sim.Register {
 	return all
 }
 
+func (c *cpu) Words(r mach.Reg) (words []*uint32) {
+	for _, part := range parts(r) {
+		words = append(words, &c.regs[part])
+	}
+	return words
+}
+
 func (c *cpu) StackPointer() *uint32 { return &c.regs[sp] }
 
 func (c *cpu) Call(address, returnAddress uint32) { c.PC, c.regs[lr] = address, returnAddress }

@@ -69,6 +69,16 @@ func (c *cpu) Registers() []sim.Register {
 	return all
 }
 
+func (c *cpu) Words(r mach.Reg) []*uint32 {
+	switch mips.Machine.ClassOf(r) {
+	case mips.GPR32:
+		return []*uint32{&c.gpr[numberOf(r)]}
+	case mips.FGR32:
+		return []*uint32{c.float(numberOf(r)).low}
+	}
+	return []*uint32{c.float(numberOf(r)).low, c.float(numberOf(r)).high}
+}
+
 func (c *cpu) StackPointer() *uint32 { return &c.gpr[sp] }
 
 func (c *cpu) Call(address, returnAddress uint32) {
@@ -144,9 +154,11 @@ func (c *cpu) decode(statement *sim.Instruction, address uint32) func() {
 	return nil
 }
 
-// number returns the number of the register in an operand, within its file.
-func (in instruction) number(operand int) int {
-	info := &mips.Machine.Regs[in.Operands[operand].Reg]
+func (in instruction) number(operand int) int { return numberOf(in.Operands[operand].Reg) }
+
+// numberOf returns the number of a register within its file.
+func numberOf(r mach.Reg) int {
+	info := &mips.Machine.Regs[r]
 	digits := strings.TrimLeft(info.Asm, "$fcw")
 	if number, err := strconv.Atoi(digits); err == nil {
 		return number

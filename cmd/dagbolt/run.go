@@ -1,0 +1,90 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+
+	"dagbolt"
+)
+
+// runLine is the arguments of "dagbolt run".
+type runLine struct {
+	*dagbolt.CommandLine
+	request   dagbolt.RunRequest
+	showSteps bool
+}
+
+func parseRunLine(arguments []string) (line runLine, err error) {
+	if at := slices.Index(arguments, "--"); at >= 0 {
+		arguments, line.request.Arguments = arguments[:at], arguments[at+1:]
+	}
+	var compilerFlags []string
+	for _, argument := range arguments {
+		switch name, value, _ := strings.Cut(argument, "="); name {
+		case "-max-steps", "--max-steps":
+			if line.request.MaxSteps, err = strconv.ParseInt(value, 10, 64); err != nil || line.request.MaxSteps < 0 {
+				return line, fmt.Errorf("%s needs a count, as in -max-steps=1000000", argument)
+			}
+		case "-stats", "--stats":
+			line.showSteps = true
+		default:
+			compilerFlags = append(compilerFlags, argument)
+		}
+	}
+	line.CommandLine, err = dagbolt.ParseCommandLine(compilerFlags)
+	return line, err
+}
+
+func runCommand(arguments []string) int {
+	line, err := parseRunLine(arguments)
+	if err != nil {
+		return fail(err)
+	}
+	if !line.NeedsSource {
+		fmt.Print(dagbolt.New().Command("", line.CommandLine).Text)
+		return 0
+	}
+	source, err := readSource(line.Input)
+	if err != nil {
+		return fail(err)
+	}
+	debugger, result := dagbolt.New().DebugCommand(source, line.CommandLine, line.request)
+	if debugger != nil {
+		if err := finish(debugger); err != nil {
+			return fail(err)
+		}
+		result = debugger.State()
+		report(result, line.showSteps)
+	}
+	fmt.Fprint(os.Stderr, line.Format(result.Diagnostics))
+	return result.ExitCode
+}
+
+// finish runs the program to its end, and prints its output as it comes.
+func finish(debugger *dagbolt.Debugger) error {
+	for printed, running := 0, true; running; running = debugger.Running() {
+		debugger.Continue()
+		count, err := os.Stdout.Write(debugger.Output()[printed:])
+		if printed += count; err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func report(result *dagbolt.RunResult, showSteps bool) {
+	if result.Result != "" && result.Function != "main" {
+		fmt.Println("result:", result.Result)
+	}
+	for _, buffer := range result.Buffers {
+		if buffer.Changed {
+			fmt.Printf("argument %d: %s\n", buffer.Argument+1, buffer.Value)
+		}
+	}
+	if showSteps {
+		fmt.Fprintln(os.Stderr, result.Steps, result.Unit)
+	}
+}

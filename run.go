@@ -1,0 +1,133 @@
+package dagbolt
+
+import (
+	"errors"
+	"strings"
+
+	"dagbolt/core/diag"
+	"dagbolt/core/ir"
+	"dagbolt/core/ir/parse"
+	"dagbolt/core/options"
+	"dagbolt/core/pipeline"
+	"dagbolt/core/sim"
+	"dagbolt/core/sim/debug"
+	"dagbolt/core/view"
+	hexagonsim "dagbolt/targets/hexagon/sim"
+	mipssim "dagbolt/targets/mips/sim"
+)
+
+type (
+	// RunRequest says which function to run, with which arguments.
+	RunRequest = view.RunRequest
+	// RunResult is the state of a simulated program.
+	RunResult = view.Run
+	// Signature describes a function that can be run.
+	Signature = view.Signature
+	// Processor holds the registers of a simulated program.
+	Processor = view.Processor
+)
+
+// simulatorFor is apart from the list of targets, so that a program that never runs code is linked without the simulator.
+func simulatorFor(output pipeline.Output) *sim.Target {
+	if output.Target == "hexagon" {
+		return hexagonsim.Target()
+	}
+	return mipssim.Target(output.Subtarget.Layout.BigEndian)
+}
+
+// Debugger is a simulated program that the caller drives step by step. It is not safe for concurrent use.
+type Debugger struct {
+	*debug.Session
+	source string
+}
+
+// Run compiles a module with a new Compiler, and runs it.
+func Run(source, flags string, request RunRequest) *RunResult {
+	return New().Run(source, flags, request)
+}
+
+// Run compiles a module and runs a function of it to its end. Only the request's MaxSteps ends an endless loop.
+func (c *Compiler) Run(source, flags string, request RunRequest) *RunResult {
+	d, refusal := c.Debug(source, flags, request)
+	if d == nil {
+		return refusal
+	}
+	for d.Continue(); d.Running(); {
+		d.Continue()
+	}
+	return d.State()
+}
+
+// Debug compiles a module and pauses before the first step of a function. If it cannot, it returns nil and the reason.
+func (c *Compiler) Debug(source, flags string, request RunRequest) (*Debugger, *RunResult) {
+	o, err := parseFlags(flags)
+	if err != nil {
+		return nil, refusedRun(pipeline.Refusal(source, err))
+	}
+	return c.debug(source, o, request)
+}
+
+// DebugCommand is Debug for the command, whose -function names what to run.
+func (c *Compiler) DebugCommand(source string, line *CommandLine, request RunRequest) (*Debugger, *RunResult) {
+	request.Function = line.options.Function
+	return c.debug(source, line.options, request)
+}
+
+func (c *Compiler) debug(source string, o *options.Options, request RunRequest) (*Debugger, *RunResult) {
+	output := c.compile(source, o)
+	if !output.OK {
+		return nil, refusedRun(output.Result)
+	}
+	if output.Module == nil || o.StopAfter != "" {
+		return nil, refusedRun(pipeline.Refusal(source, errors.New("these flags leave no assembly to run")))
+	}
+	session, err := debug.Start(&debug.Program{
+		Result: output.Result, Module: output.Module, Target: simulatorFor(output), Convention: output.Subtarget.Build,
+		SymbolName: output.Subtarget.Asm.SymbolName,
+	}, request)
+	if err != nil {
+		return nil, refusedRun(pipeline.Refusal(source, err))
+	}
+	return &Debugger{session, source}, nil
+}
+
+func refusedRun(result *Result) *RunResult {
+	return &RunResult{
+		Status: view.RunRefused, Diagnostics: result.Diagnostics, ExitCode: 1, Buffers: []view.Buffer{}, Counts: [][2]int64{},
+		AsmLines: []int{},
+	}
+}
+
+// State describes the run so far.
+func (d *Debugger) State() *RunResult {
+	run := d.Session.State()
+	for i := range run.Diagnostics {
+		if at := &run.Diagnostics[i]; at.Line > 0 && at.Excerpt == "" {
+			line := strings.SplitN(d.source, "\n", at.Line+1)[at.Line-1]
+			at.Column = len(line) - len(strings.TrimLeft(line, " \t")) + 1
+			at.Excerpt = diag.Excerpt(line, at.Column)
+		}
+	}
+	return run
+}
+
+// Signatures describes the functions that a module defines, as far as they parse.
+func Signatures(source string) []Signature {
+	signatures := []Signature{}
+	file, err := parse.Module(source)
+	if err != nil {
+		return signatures
+	}
+	// No signature depends on the target's layout.
+	file.Module.Layout = ir.MustLayout("")
+	var parser parse.BodyParser
+	for _, g := range file.Module.Globals {
+		if g.Kind != ir.Function || !g.IsEmitted() {
+			continue
+		}
+		if body, err := parser.Parse(file, g); err == nil {
+			signatures = append(signatures, debug.Describe(body))
+		}
+	}
+	return signatures
+}
