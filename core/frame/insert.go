@@ -20,6 +20,7 @@ type builder struct {
 	plan   Plan
 	// scratchSlots can take a register's value while it serves as a scratch register.
 	scratchSlots []scratchSlot
+	framed       reachable
 	placed       []bool
 	order        []mir.FrameIndex
 }
@@ -68,14 +69,15 @@ func (fb *builder) insertPrologueAndEpilogues() {
 		f.MoveAfter(entry, nil)
 		entry.AddSucc(body, mir.Always)
 	}
-	for b := range f.Blocks() {
+	start := fb.shrinkWrap()
+	for _, b := range fb.framed.from(start) {
 		if last := mir.SkipDebugBack(b.Last); last != nil && last.Is(mach.Return) {
 			at := b.At(last, trace.Epilogue)
 			at.Marks = mir.FrameDestroy
 			fb.target.Epilogue(at)
 		}
 	}
-	at := f.First.AtStart(trace.Prologue)
+	at := start.AtStart(trace.Prologue)
 	at.Marks = mir.FrameSetup
 	fb.target.Prologue(at)
 }

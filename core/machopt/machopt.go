@@ -6,9 +6,9 @@ import "dagbolt/core/mir"
 // The passes, by the form of the code on which they run, each list in order.
 var (
 	// SSA passes run before phi elimination.
-	SSA = []*mir.Pass{deadCode}
+	SSA = []*mir.Pass{stackColoring, copyFolding, hoisting, commonExpressions, deadCode, sinking}
 	// Allocated passes run between register allocation and frame layout.
-	Allocated = []*mir.Pass{}
+	Allocated = []*mir.Pass{copyPropagation, copySinking}
 	// Late passes run once copies are expanded, before the target's last passes.
-	Late = []*mir.Pass{}
+	Late = []*mir.Pass{branchFolding, blockPlacement, tailDuplication}
 )

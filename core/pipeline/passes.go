@@ -37,6 +37,7 @@ func machinePasses(own *Passes) []*mir.Pass {
 		[]*mir.Pass{frame.Insert, frame.ExpandCopies},
 		own.BeforePlacement,
 		machopt.Late,
+		[]*mir.Pass{frame.FixCFI},
 		own.BeforeRelaxation,
 		[]*mir.Pass{cmp.Or(own.Relaxation, relax.Branches)},
 		own.AfterRelaxation,

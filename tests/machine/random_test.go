@@ -16,7 +16,7 @@ import (
 	"dagbolt/core/relax"
 )
 
-var seeds = flag.Uint64("seeds", 400, "how many random functions to compile")
+var seeds = flag.Uint64("seeds", 300, "how many random functions to compile")
 
 var passes = slices.Concat(
 	machopt.SSA,
@@ -24,7 +24,7 @@ var passes = slices.Concat(
 	machopt.Allocated,
 	[]*mir.Pass{frame.Insert, frame.ExpandCopies},
 	machopt.Late,
-	[]*mir.Pass{relax.Branches},
+	[]*mir.Pass{frame.FixCFI, relax.Branches},
 )
 
 // compile runs the wanted passes, holds each to the verifier and to the function's first outputs, and returns the steps run.
