@@ -98,7 +98,7 @@ func absorbBlock(head *mir.Block, ends mir.Branches, arm, other *mir.Block, ifTr
 	}
 	head.JumpTo(other)
 	head.TidyBranches()
-	return !returns
+	return true
 }
 
 // isWorthPredicating weighs the slots that an arm would take on every path against the packet that it saves on its own.

@@ -1,0 +1,194 @@
+package hexagon
+
+import (
+	"fmt"
+	"math/rand"
+	"strings"
+	"testing"
+
+	"dagbolt/core/mach"
+	"dagbolt/tests/toolchain"
+)
+
+// sampler spells instructions with registers that no other instruction of the same packet writes.
+type sampler struct{ word, pair, predicate int }
+
+func (s *sampler) result(class mach.ClassID) string {
+	switch class {
+	case DoubleRegs:
+		s.pair++
+		return Machine.Regs[D7+mach.Reg(s.pair)].Asm
+	case PredRegs:
+		s.predicate++
+		return Machine.Regs[P0+mach.Reg(s.predicate%4)].Asm
+	case IntRegs:
+		s.word++
+		return Machine.Regs[R7+mach.Reg(s.word)].Asm
+	}
+	return sampleInput(class)
+}
+
+func sampleInput(class mach.ClassID) string {
+	switch class {
+	case CtrRegs:
+		return "m0"
+	case CtrRegs64:
+		return "c7:6"
+	}
+	return Machine.Regs[Machine.Classes[class].Regs[0]].Asm
+}
+
+func (s *sampler) spell(desc *mach.Desc, immediate func(*mach.OperandInfo) string) string {
+	texts := make([]string, len(desc.Operands))
+	for i := range desc.Operands {
+		switch field := &desc.Operands[i]; {
+		case i < desc.NumDefs:
+			texts[i] = s.result(field.Class)
+		case field.Type == mach.RegOperand:
+			texts[i] = sampleInput(field.Class)
+		case field.Type == mach.TargetOperand:
+			texts[i] = "1f"
+		case field.Extendable && desc.Is(FlagExtended):
+			texts[i] = "#symbol"
+		default:
+			texts[i] = immediate(field)
+		}
+	}
+	var text strings.Builder
+	for piece := range desc.Asm.Pieces() {
+		if text.WriteString(piece.Text); piece.Operand >= 0 {
+			text.WriteString(texts[piece.Operand])
+		}
+	}
+	return text.String()
+}
+
+// scalarRows returns the real instructions of V67 that have only scalar operands.
+func scalarRows() (rows []*mach.Desc) {
+	s := &subtarget{}
+	_ = s.chooseCPU("hexagonv67")
+	for i := range Machine.Instrs {
+		desc := &Machine.Instrs[i]
+		if !desc.Is(mach.Pseudo|mach.Meta) && s.has(desc.Features) {
+			rows = append(rows, desc)
+		}
+	}
+	return rows
+}
+
+func assemble(t *testing.T, text string) {
+	t.Helper()
+	if _, err := toolchain.ForTest(t).Assemble(toolchain.Named("hexagon"), text); err != nil {
+		t.Fatal(err)
+	}
+}
+
+func atLimit(greatest bool) func(*mach.OperandInfo) string {
+	return func(field *mach.OperandInfo) string {
+		least, most := field.Range()
+		if greatest {
+			return fmt.Sprint(most)
+		}
+		return fmt.Sprint(least)
+	}
+}
+
+// Nops fill each packet, so the assembler has no room for an extender that the table does not foresee.
+func TestRowsAssembleAtTheLimitsOfTheirFields(t *testing.T) {
+	extended := func(field *mach.OperandInfo) string {
+		if field.Extendable {
+			return "#123456"
+		}
+		return "0"
+	}
+	var text strings.Builder
+	for _, desc := range scalarRows() {
+		for kind, immediate := range []func(*mach.OperandInfo) string{atLimit(false), atLimit(true), extended} {
+			members := []string{new(sampler).spell(desc, immediate)}
+			if desc.Is(FlagNewValue) {
+				members = append(members, "r0 = add(r1,r2)")
+			}
+			if readsNewPredicate(desc) {
+				members = append(members, "p0 = cmp.eq(r1,r2)")
+			}
+			for kind < 2 && len(members) < packetWords && !desc.Is(FlagExtended|FlagSolo) {
+				members = append(members, "nop")
+			}
+			fmt.Fprintf(&text, "{ %s }\n1:\n", strings.Join(members, "; "))
+		}
+	}
+	assemble(t, text.String())
+}
+
+func TestAcceptedPacketsAssemble(t *testing.T) {
+	bySlots := map[[2]uint64][]*mach.Desc{}
+	var kinds [][2]uint64
+	for _, desc := range scalarRows() {
+		if desc.Is(FlagNewValue) || readsNewPredicate(desc) || desc.NumDefs > 0 && desc.Operands[0].Class > PredRegs {
+			continue
+		}
+		kind := [2]uint64{uint64(desc.Fields[FieldSlots]), uint64(desc.Flags)}
+		if bySlots[kind] == nil {
+			kinds = append(kinds, kind)
+		}
+		bySlots[kind] = append(bySlots[kind], desc)
+	}
+	random := rand.New(rand.NewSource(1))
+	var text strings.Builder
+	for range 5000 {
+		var p packet
+		var written mach.UnitSet
+		var members []string
+		registers := new(sampler)
+		for range 8 {
+			rows := bySlots[kinds[random.Intn(len(kinds))]]
+			desc, words := rows[random.Intn(len(rows))], 1
+			if desc.Is(FlagExtended) {
+				words++
+			}
+			if filled, why := p.with(desc, words); why == noObstacle && claimImplicitResults(&written, desc) {
+				p, members = filled, append(members, registers.spell(desc, atLimit(true)))
+			}
+		}
+		fmt.Fprintf(&text, "{ %s }\n1:\n", strings.Join(members, "; "))
+	}
+	assemble(t, text.String())
+}
+
+func claimImplicitResults(written *mach.UnitSet, desc *mach.Desc) bool {
+	for _, r := range desc.ImplicitDefs {
+		if written.Overlaps(Machine.Units(r)) {
+			return false
+		}
+		written.Add(Machine.Units(r))
+	}
+	return true
+}
+
+func TestPacketObstacles(t *testing.T) {
+	for _, test := range []struct {
+		members []mach.Opcode
+		want    obstacle
+	}{
+		{[]mach.Opcode{L2_loadri_io, L2_loadri_io, M2_mpyi, M2_mpyi}, noObstacle},
+		{[]mach.Opcode{J2_jumpt, J2_jump}, noObstacle},
+		{[]mach.Opcode{A2_add, A2_add, A2_add, A2_add, ENDLOOP0}, noObstacle},
+		{[]mach.Opcode{A2_add, A2_add, A2_add, A2_add, A2_add}, packetIsFull},
+		{[]mach.Opcode{M2_mpyi, S2_asl_i_r, J2_jump}, slotsAreTaken},
+		{[]mach.Opcode{S2_storeri_io, J4_cmpeq_t_jumpnv_t}, slotsAreTaken},
+		{[]mach.Opcode{S2_storeri_io, S2_storerinew_io}, storesExclude},
+		{[]mach.Opcode{J2_jumpt, ENDLOOP0}, branchesExclude},
+		{[]mach.Opcode{J2_loop0r, L4_return_t}, loopSetupExclude},
+		{[]mach.Opcode{A2_add, Y2_barrier}, needsOwnPacket},
+	} {
+		var p packet
+		got := noObstacle
+		for _, op := range test.members {
+			desc := Machine.Desc(op)
+			p, got = p.with(desc, int(desc.Size)/wordBytes)
+		}
+		if got != test.want {
+			t.Errorf("%v: got %q, want %q", test.members, got, test.want)
+		}
+	}
+}
