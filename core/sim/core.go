@@ -73,6 +73,25 @@ func (c *Core) decode(slot uint32) bool {
 	}
 	step := &c.code[slot]
 	step.next = c.program.Next(int(slot))
-	step.run = c.cpu.Decode(&c.program.Slots[slot], c.PC, step.next)
+	var in *Instruction
+	if step.run, in = c.cpu.Decode(&c.program.Slots[slot], c.PC, step.next); in != nil {
+		name := "'" + in.Text + "'"
+		if in.Desc != nil {
+			name = in.Desc.Name + ", " + name
+		}
+		panic(&Fault{Message: "the simulator cannot run the instruction " + name, Line: in.Line})
+	}
 	return true
+}
+
+// Unsupported returns the program's instructions at which a run would stop, at most one for each packet.
+func (c *Core) Unsupported() (all []*Instruction) {
+	for i := range c.program.Slots {
+		if slot := &c.program.Slots[i]; slot.Kind == CodeSlot {
+			if _, in := c.cpu.Decode(slot, CodeBase+uint32(i)*slotSize, c.program.Next(i)); in != nil {
+				all = append(all, in)
+			}
+		}
+	}
+	return all
 }

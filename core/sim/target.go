@@ -40,8 +40,9 @@ type Relocation struct {
 
 // CPU executes a program. It raises faults with Fail, before the step has changed any register.
 type CPU interface {
-	// Decode returns what the step in a slot does, given its address and that of the step after it.
-	Decode(slot *Slot, address, next uint32) func()
+	// Decode returns what the step in a slot does, given its address and that of the step after it, or else the instruction
+	// in it that has no semantics.
+	Decode(slot *Slot, address, next uint32) (run func(), unsupported *Instruction)
 	// Registers lists all of the processor's state.
 	Registers() []Register
 	// Words returns the words of a register, least significant first.
@@ -101,12 +102,3 @@ func Fail(format string, args ...any) { panic(&Fault{Message: fmt.Sprintf(format
 
 // Trap stops the program at an instruction whose purpose that is.
 func Trap(message string) { panic(&Fault{Message: message, Trap: true}) }
-
-// Unsupported returns the action for an instruction that has no semantics.
-func Unsupported(in *Instruction) func() {
-	name := "'" + in.Text + "'"
-	if in.Desc != nil {
-		name = in.Desc.Name + ", " + name
-	}
-	return func() { Fail("the simulator cannot run the instruction %s", name) }
-}

@@ -217,15 +217,15 @@ func estimate(exponent int64, significand float64) int64 {
 	return exponent&0xff<<23 | int64(math.Round(256*significand)-256)<<15
 }
 
-// reciprocal estimates 1/b from the top 7 bits of its fraction.
+// reciprocal estimates 1/b from the top 7 bits of its fraction, as the mean of the greatest and the least that they allow.
 func (c *cpu) reciprocal(a, b int64) (value, scale int64) {
 	d := c.prepareDivision(a, b)
 	b = bitsOf(single, d.denominator)
 	if d.special {
 		return b, 0
 	}
-	middle := 1 + (float64(b>>16&0x7f)+0.5)/128
-	return b&(1<<31) | estimate(253-exponentOf(single, b), 2/middle) | 1, d.scale
+	least := 1 + float64(b>>16&0x7f)/128
+	return b&(1<<31) | estimate(253-exponentOf(single, b), 1/least+1/(least+1.0/128)) | 1, d.scale
 }
 
 func prepareRoot(a int64) (radicand float64, scale int64) {

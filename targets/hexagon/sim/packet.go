@@ -24,23 +24,23 @@ type packet struct {
 	unknown bool
 }
 
-func (c *cpu) Decode(slot *sim.Slot, address, next uint32) func() {
+func (c *cpu) Decode(slot *sim.Slot, address, next uint32) (func(), *sim.Instruction) {
 	p := &packet{cpu: c, address: address, next: next, ordered: strings.Contains(slot.Suffix, "mem_noshuf")}
 	statements := make([]*statement, len(slot.Instructions))
 	for i := range statements {
 		if slot.Instructions[i].Form == "" {
-			return sim.Unsupported(&slot.Instructions[i])
+			return nil, &slot.Instructions[i]
 		}
 		statements[i] = parse(&slot.Instructions[i])
 	}
 	slices.SortStableFunc(statements, func(a, b *statement) int { return cmp.Compare(p.stage(a), p.stage(b)) })
 	for _, s := range statements {
 		if p.statement(s); p.unknown {
-			return sim.Unsupported(s.Instruction)
+			return nil, s.Instruction
 		}
 	}
 	p.endLoops(slot.Suffix)
-	return p.finish()
+	return p.finish(), nil
 }
 
 // stage orders instructions so that each runs after those whose new values it reads. Stores keep their order among

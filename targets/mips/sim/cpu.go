@@ -133,11 +133,11 @@ type instruction struct {
 	address  uint32
 }
 
-func (c *cpu) Decode(slot *sim.Slot, address, _ uint32) func() {
+func (c *cpu) Decode(slot *sim.Slot, address, _ uint32) (func(), *sim.Instruction) {
 	if run := c.decode(&slot.Instructions[0], address); run != nil {
-		return run
+		return run, nil
 	}
-	return sim.Unsupported(&slot.Instructions[0])
+	return nil, &slot.Instructions[0]
 }
 
 func (c *cpu) decode(statement *sim.Instruction, address uint32) func() {

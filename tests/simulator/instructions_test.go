@@ -1,0 +1,259 @@
+// Package simulator_test holds the simulator against QEMU, instruction by instruction and on whole programs.
+package simulator_test
+
+import (
+	"flag"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"dagbolt"
+	"dagbolt/core/mach"
+	"dagbolt/core/sim"
+	"dagbolt/tests/toolchain"
+)
+
+var (
+	seed = flag.Uint64("seed", 1, "seed of the operands")
+	runs = flag.Int("runs", 24, "operand sets for each instance of an instruction")
+)
+
+// processor writes the cases for one target.
+type processor struct {
+	name   string
+	target *sim.Target
+	// features are those of the table that QEMU's model has.
+	features []string
+	// layout names the words of a record, in pairs. harness defines execute, and the label back at which a case ends.
+	layout  []string
+	harness string
+	// wanted tells the rows that the simulator should know, and comparable those of them that can run out of context.
+	wanted, comparable func(*mach.Desc) bool
+	// instance returns a case that runs an instruction once, and settle makes a random record valid.
+	instance func(r *rand.Rand, desc *mach.Desc) string
+	settle   func(record []uint32)
+}
+
+func (p *processor) has(desc *mach.Desc) bool {
+	for bit, name := range p.target.Machine.Features {
+		if desc.Features>>bit&1 != 0 && !slices.Contains(p.features, name) {
+			return false
+		}
+	}
+	return true
+}
+
+func processors() []*processor {
+	return []*processor{
+		mipsProcessor("mipsel", "r2", "legacy"), mipsProcessor("mips", "r2", "legacy"), mipsProcessor("mips32r6", "r2", "r6"),
+		hexagonProcessor(),
+	}
+}
+
+func pick[T any](r *rand.Rand, choices ...T) T { return choices[r.IntN(len(choices))] }
+
+// operandPair returns 64 bits that are likely to be an edge case at some width or in some format.
+func operandPair(r *rand.Rand) uint64 {
+	floats := []float64{0, 1, 0.5, 1.5, 2.5, 3, 0x1p31, 0x1p32, 0x1p63, 0x1p64, 0x1p-126, 0x1p-140, 0x1p127, math.Inf(1)}
+	switch r.IntN(8) {
+	case 0:
+		return r.Uint64()
+	case 1:
+		return math.Float64bits(pick(r, append(floats, 0x1p-1030, 0x1p1023, r.Float64(), r.ExpFloat64()*1e9)...)) +
+			pick[uint64](r, 0, 0, 1, math.MaxUint64, 1<<51) ^ r.Uint64()&(1<<63)
+	case 2:
+		single := func() uint64 {
+			return uint64(math.Float32bits(float32(pick(r, append(floats, r.Float64(), r.ExpFloat64()*1e5)...))) +
+				pick[uint32](r, 0, 0, 1, math.MaxUint32, 1<<22) ^ r.Uint32()&(1<<31))
+		}
+		return single()<<32 | single()
+	case 3:
+		return uint64(uint32(r.IntN(140)-70))<<32 | uint64(uint32(r.IntN(140)-70))
+	}
+	var value uint64
+	for bits, at := pick(r, 8, 16, 32, 32, 64), 0; at < 64; at += bits {
+		top := uint64(1) << (bits - 1)
+		value |= pick(r, 0, 1, top, top, top-1, math.MaxUint64, r.Uint64(), 1<<r.IntN(bits)) & (2*top - 1) << at
+	}
+	return value
+}
+
+func immediate(r *rand.Rand, info *mach.OperandInfo) int64 {
+	least, greatest := info.Range()
+	return pick(r, least, greatest, 0, least+r.Int64N(greatest-least+1), least+r.Int64N(greatest-least+1)) &^ (1<<info.Shift - 1)
+}
+
+// fill spells a row. Choose gives each operand's text from the template's text before and after it.
+func fill(desc *mach.Desc, choose func(info *mach.OperandInfo, before, after string) string) string {
+	pieces := append(slices.Collect(desc.Asm.Pieces()), mach.Piece{Operand: -1})
+	chosen, text := map[int]string{}, ""
+	for i, piece := range pieces {
+		if text += piece.Text; piece.Operand < 0 {
+			continue
+		}
+		index := piece.Operand
+		if tied := desc.Operands[index].Tied; tied != 0 {
+			index = int(tied) - 1
+		}
+		if chosen[index] == "" {
+			chosen[index] = choose(&desc.Operands[index], text, pieces[i+1].Text)
+		}
+		text += chosen[index]
+	}
+	return text
+}
+
+// dealer hands out the registers of classes, each at most once and none that overlap.
+type dealer struct {
+	*rand.Rand
+	machine *mach.Machine
+	usable  func(name string) bool
+	dealt   []mach.Reg
+}
+
+func (d *dealer) deal(class mach.ClassID) string {
+	r := pick(d.Rand, slices.DeleteFunc(slices.Clone(d.machine.Classes[class].Regs), func(r mach.Reg) bool {
+		return !d.usable(d.machine.Regs[r].Asm) || slices.ContainsFunc(d.dealt, func(o mach.Reg) bool { return d.machine.Overlap(r, o) })
+	})...)
+	d.dealt = append(d.dealt, r)
+	return d.machine.Regs[r].Asm
+}
+
+type suite struct {
+	*processor
+	cases   []string
+	firsts  []int
+	records [][]uint32
+}
+
+func newSuite(p *processor, r *rand.Rand) *suite {
+	s := &suite{processor: p}
+	for range 20 * *runs {
+		record := make([]uint32, len(p.layout))
+		for i := 0; i < len(record); i += 2 {
+			pair := operandPair(r)
+			record[i], record[i+1] = uint32(pair), uint32(pair>>32)
+		}
+		p.settle(record)
+		s.records = append(s.records, record)
+	}
+	return s
+}
+
+func (s *suite) add(r *rand.Rand, code string) {
+	s.cases, s.firsts = append(s.cases, code), append(s.firsts, r.IntN(len(s.records)-*runs))
+}
+
+func (s *suite) assembly(driver string) string {
+	var text strings.Builder
+	text.WriteString(driver + "\t.text\n" + s.harness)
+	for i, code := range s.cases {
+		fmt.Fprintf(&text, "case%d:\n%s\n", i, code)
+	}
+	fmt.Fprintf(&text, "\t.data\n\t.p2align 12\nstate:\n\t.space %d\n", 4*len(s.layout))
+	fmt.Fprintf(&text, "case_count: .long %d\nruns: .long %d\nstate_words: .long %d\ncases:\n", len(s.cases), *runs, len(s.layout))
+	for i, first := range s.firsts {
+		fmt.Fprintf(&text, "\t.long case%d, %d\n", i, first)
+	}
+	text.WriteString("records:\n")
+	for _, record := range s.records {
+		fmt.Fprintf(&text, "\t.long %s\n", strings.ReplaceAll(strings.Trim(fmt.Sprint(record), "[]"), " ", ","))
+	}
+	return text.String()
+}
+
+// describe shows the registers of a record that a case names.
+func (s *suite) describe(code string, record []uint32) (text string) {
+	for i, name := range s.layout {
+		if register, _, _ := strings.Cut(name, "/"); strings.Contains(code, register) || strings.Contains(code, s.layout[i|1]+":") {
+			text += fmt.Sprintf(" [%d]%s=%x", i, name, record[i])
+		}
+	}
+	return text
+}
+
+func simulate(t testing.TB, target *sim.Target, assembly string) *sim.Machine {
+	t.Helper()
+	machine, err := sim.Load(target, assembly)
+	if err == nil {
+		err = machine.Start(&sim.Call{Symbol: "main"})
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	machine.Continue(1 << 32)
+	return machine
+}
+
+func TestInstructionsAgreeWithQEMU(t *testing.T) {
+	const instances, reported = 3, 40
+	tools := toolchain.ForTest(t)
+	for _, p := range processors() {
+		t.Run(p.name, func(t *testing.T) {
+			r := rand.New(rand.NewPCG(*seed, 0))
+			s := newSuite(p, r)
+			for i := range p.target.Machine.Instrs {
+				if desc := &p.target.Machine.Instrs[i]; desc.Asm != "" && p.wanted(desc) && p.has(desc) && p.comparable(desc) {
+					for range instances {
+						s.add(r, p.instance(r, desc))
+					}
+				}
+			}
+			want, got := s.run(t, tools)
+			failures := 0
+			for i, code := range s.cases {
+				for run := range *runs {
+					if line := i**runs + run; got[line] != want[line] && failures < reported {
+						failures++
+						t.Errorf("%s\n  on%s\n  gives%s\n  QEMU %s", code, s.describe(code, s.records[s.firsts[i]+run]), got[line], want[line])
+						break
+					}
+				}
+			}
+			t.Logf("%d cases, each on %d records", len(s.cases), *runs)
+		})
+	}
+}
+
+// run returns the lines that the cases print under QEMU and in the simulator.
+func (s *suite) run(t *testing.T, tools *toolchain.Tools) (want, got []string) {
+	target := toolchain.Named(s.name)
+	source, err := tools.IR(target, "testdata/driver.c", "-O1 -fno-vectorize -fno-slp-vectorize")
+	driver := dagbolt.Compile(source, target.Flags())
+	if err != nil || !driver.OK {
+		t.Fatal(err, driver.Diagnostics)
+	}
+	assembly := s.assembly(driver.Assembly)
+	reference, err := tools.Execute(target, 5*time.Minute, []string{assembly})
+	if want = strings.Split(reference.Output, "\n"); err != nil {
+		t.Fatalf("%v\nafter %s", err, s.cases[min(len(want) / *runs, len(s.cases)-1)])
+	}
+	machine := simulate(t, s.target, assembly)
+	if got = strings.Split(string(machine.Output), "\n"); machine.Status != sim.Returned {
+		t.Fatalf("%v\nin %s", machine.Fault, s.cases[min(len(got) / *runs, len(s.cases)-1)])
+	}
+	return want, got
+}
+
+func TestEveryRowHasSemantics(t *testing.T) {
+	r := rand.New(rand.NewPCG(*seed, 0))
+	for _, p := range processors() {
+		s := newSuite(p, r)
+		for i := range p.target.Machine.Instrs {
+			if desc := &p.target.Machine.Instrs[i]; desc.Asm != "" && !desc.Is(mach.Meta) && p.wanted(desc) {
+				s.add(r, p.instance(r, desc))
+			}
+		}
+		machine, err := sim.Load(p.target, s.assembly(""))
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, in := range machine.Unsupported() {
+			t.Errorf("%s: no semantics for %s", p.name, in.Text)
+		}
+	}
+}
