@@ -20,8 +20,12 @@ type editor struct {
 	// block is where instructions are added, and origin is what they are given.
 	block  ir.BlockID
 	origin trace.Origin
+	// anchor, unless it is NoValue, is the instruction in that block ahead of which they go.
+	anchor     ir.Value
+	insertions []insertion
 
 	dominators flow.Dominators[ir.BlockID]
+	nest       flow.Nest[ir.BlockID]
 	// links has an entry for each block, and replacements one for each value up to the last that was replaced.
 	links        []blockLink
 	replacements []ir.Value
@@ -29,12 +33,14 @@ type editor struct {
 	// reshaped is set once a block or an edge has changed, and erased once an instruction has gone.
 	reshaped, erased bool
 
-	pending    []ir.Value
-	spare      []ir.Block
-	numbers    []ir.BlockID
-	phiSources []phiSource
-	useCounts  []int32
+	pending, following []ir.Value
+	spare              []ir.Block
+	numbers            []ir.BlockID
+	phiSources         []phiSource
+	useCounts          []int32
 }
+
+type insertion struct{ anchor, value ir.Value }
 
 type blockLink struct {
 	// next is the following block in the layout.
@@ -55,7 +61,7 @@ func (e *editor) begin(ctx *trace.Context, body *ir.Body, target *Target) {
 }
 
 func (e *editor) resetLinks() {
-	e.reshaped, e.erased = false, false
+	e.reshaped, e.erased, e.anchor, e.insertions = false, false, ir.NoValue, e.insertions[:0]
 	e.links, e.replacements, e.newAllocas = e.links[:0], e.replacements[:0], e.newAllocas[:0]
 	for block := range ir.BlockID(len(e.body.Blocks)) {
 		e.links = append(e.links, blockLink{block + 1, block})
@@ -99,19 +105,39 @@ func (e *editor) rewrite(wanted func(in *ir.Inst) bool, expand func(v ir.Value, 
 	}
 }
 
-// keep puts an existing instruction at the end of the current block.
+// before makes new instructions go ahead of an old one, until the next commit.
+func (e *editor) before(anchor ir.Value) {
+	in := e.body.At(anchor)
+	e.anchor, e.block, e.origin = anchor, in.Block, in.Origin
+}
+
+// terminatorOf returns the last instruction of a block.
+func (e *editor) terminatorOf(block ir.BlockID) ir.Value {
+	insts := e.body.Blocks[block].Insts
+	return insts[len(insts)-1]
+}
+
+// keep puts an existing instruction at the current place.
 func (e *editor) keep(v ir.Value) {
-	e.body.At(v).Block = e.block
+	if e.body.At(v).Block = e.block; e.anchor != ir.NoValue {
+		e.insertions = append(e.insertions, insertion{e.anchor, v})
+		return
+	}
 	e.body.Blocks[e.block].Insts = append(e.body.Blocks[e.block].Insts, v)
 }
 
 // replace makes all uses of an instruction take another value, and erases the instruction.
 func (e *editor) replace(old, value ir.Value) {
+	e.replaceUses(old, value)
+	e.erase(old)
+}
+
+// replaceUses makes all uses of an instruction take another value from the next commit on.
+func (e *editor) replaceUses(old, value ir.Value) {
 	if missing := int(old) + 1 - len(e.replacements); missing > 0 {
 		e.replacements = append(e.replacements, make([]ir.Value, missing)...)
 	}
 	e.replacements[old] = value
-	e.erase(old)
 }
 
 // erase removes an instruction that nothing uses.
@@ -130,9 +156,10 @@ func (e *editor) resolve(v ir.Value) ir.Value {
 
 // commit applies what has piled up. Blocks may get new numbers; values keep theirs.
 func (e *editor) commit() {
-	if !e.reshaped && !e.erased && len(e.newAllocas) == 0 {
+	if e.anchor = ir.NoValue; !e.reshaped && !e.erased && len(e.newAllocas)+len(e.insertions)+len(e.replacements) == 0 {
 		return
 	}
+	e.applyInsertions()
 	e.ctx.Spend(len(e.body.Values))
 	if len(e.newAllocas) > 0 {
 		e.body.Blocks[0].Insts = slices.Insert(e.body.Blocks[0].Insts, 0, e.newAllocas...)
@@ -147,6 +174,32 @@ func (e *editor) commit() {
 	}
 	e.applyReplacements()
 	e.resetLinks()
+}
+
+func (e *editor) applyInsertions() {
+	if len(e.insertions) == 0 {
+		return
+	}
+	// Each anchor heads a list of what goes before it, threaded through the same table.
+	e.following = zeroed(e.following, len(e.body.Values))
+	e.numbers = zeroed(e.numbers, len(e.body.Blocks))
+	for _, added := range slices.Backward(e.insertions) {
+		e.following[added.value], e.following[added.anchor] = e.following[added.anchor], added.value
+		e.numbers[e.body.At(added.anchor).Block]++
+	}
+	for block, added := range e.numbers {
+		if added == 0 {
+			continue
+		}
+		e.pending = e.pending[:0]
+		for _, anchor := range e.body.Blocks[block].Insts {
+			for v := e.following[anchor]; v != ir.NoValue; v = e.following[v] {
+				e.pending = append(e.pending, v)
+			}
+			e.pending = append(e.pending, anchor)
+		}
+		e.body.Blocks[block].Insts = e.body.ValueList(e.pending...)
+	}
 }
 
 func (e *editor) isErased(v ir.Value) bool { return e.body.At(v).Op == ir.OpNone }
@@ -286,6 +339,38 @@ func (e *editor) repairDebugValues() {
 	if moved {
 		slices.SortStableFunc(e.body.DebugValues, func(a, b ir.DebugValue) int { return cmp.Compare(a.Before, b.Before) })
 	}
+}
+
+// analyzeLoops finds the dominators and loops of the body as it is now.
+func (e *editor) analyzeLoops() {
+	e.dominators.Compute(e.body)
+	e.nest.Compute(e.body, &e.dominators)
+}
+
+// eraseUnused commits, and erases the computations on which no effect depends, cycles of phis included.
+func (e *editor) eraseUnused() {
+	e.commit()
+	e.useCounts, e.pending = zeroed(e.useCounts, len(e.body.Values)), e.pending[:0]
+	for v := range ir.Value(len(e.body.Values)) {
+		if in := e.body.At(v); !in.Op.IsPure() && len(in.Args) > 0 {
+			e.pending = append(e.pending, v)
+		}
+	}
+	for len(e.pending) > 0 {
+		user := e.body.At(e.pending[len(e.pending)-1])
+		e.pending = e.pending[:len(e.pending)-1]
+		for _, arg := range user.Args {
+			if e.useCounts[arg]++; e.useCounts[arg] == 1 && e.body.At(arg).Op.IsPure() {
+				e.pending = append(e.pending, arg)
+			}
+		}
+	}
+	for v, count := range e.useCounts {
+		if count == 0 && e.body.Values[v].Op.IsPure() {
+			e.erase(ir.Value(v))
+		}
+	}
+	e.commit()
 }
 
 // countUses fills useCounts.

@@ -27,6 +27,8 @@ func (p *Pass) Run(s *State, ctx *trace.Context, body *ir.Body, target *Target) 
 type State struct {
 	editor
 	switches switchLowering
+	loops    loopReducer
+	sinking  sinking
 }
 
 // Passes lists the passes in the order in which they run.
@@ -65,6 +67,18 @@ var Passes = []*Pass{
 		Name: "lower-switch", run: (*State).lowerSwitches,
 		Doc:    "Turns each switch into jump tables, bit tests and a tree of compares.",
 		Needed: "The processor has no instruction for a switch.",
+	},
+	{
+		Name: "shape-branches", run: (*State).shapeBranches,
+		Doc: "Splits a branch on two conditions into two branches, and copies a return to where it allows a tail call.",
+	},
+	{
+		Name: "loop-reduce", run: (*State).reduceLoops,
+		Doc: "Replaces what a loop computes from its counter with variables that step along, and simplifies its exit test.",
+	},
+	{
+		Name: "codegenprepare", run: (*State).sink,
+		Doc: "Moves compares, address offsets and extensions into the blocks where the selector can fold them.",
 	},
 	{
 		Name: "dwarf-eh-prepare", run: (*State).lowerResumes,

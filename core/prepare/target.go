@@ -4,6 +4,9 @@ package prepare
 
 import "dagbolt/core/ir"
 
+// LoopStart names the intrinsic that marks the trip count of a loop for a target with HardwareLoops.
+const LoopStart = "llvm.start.loop.iterations.i32"
+
 // Target is what the passes need to know of a processor.
 type Target struct {
 	// AtomicBits is the widest atomic access that needs no library call.
@@ -23,7 +26,8 @@ type Target struct {
 	LegalScale func(access *ir.Type, scale int64) bool
 	// PostIncrement reports whether a load or store of the type can also add the step to its base. It may be nil.
 	PostIncrement func(access *ir.Type, step int64) bool
-	// HardwareLoops asks that a counted loop end on a counter of its own that steps by -1 and is compared with 0.
+	// HardwareLoops asks that a counted loop end on a counter of its own that steps by -1 and is compared with 0. The
+	// counter starts at the result of a call of LoopStart, whose operand is at least 1.
 	HardwareLoops bool
 	// CheapBranches asks that a branch on an and or an or of compares become two branches.
 	CheapBranches bool

@@ -53,8 +53,10 @@ func (v *Verifier) intrinsic(in *ir.Inst, callee *ir.Global) {
 
 // unknownIntrinsic leaves a target's intrinsics to that target, and rejects what is no intrinsic at all.
 func (v *Verifier) unknownIntrinsic(callee *ir.Global) {
-	if strings.HasPrefix(callee.Name, "llvm.hexagon.") || strings.HasPrefix(callee.Name, "llvm.mips.") {
-		return
+	for _, prefix := range [...]string{"llvm.hexagon.", "llvm.mips.", "llvm.start.loop.iterations."} {
+		if strings.HasPrefix(callee.Name, prefix) {
+			return
+		}
 	}
 	stem := callee.Name
 	for dot := strings.LastIndexByte(stem, '.'); dot > len("llvm") && strings.ContainsAny(stem[dot:], "0123456789"); {
