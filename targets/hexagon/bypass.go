@@ -9,7 +9,7 @@ import (
 type bypass struct {
 	exists bool
 	source mir.Operand
-	// addend is what the consumer must add to its constant, the operand after the one it reads.
+	// addend is what the consumer must add to its constant, the operand after the one it reads. A copy becomes an add.
 	addend int64
 }
 
@@ -19,7 +19,7 @@ func bypassFor(producer, consumer *mir.Instr, operand int) bypass {
 		return bypass{}
 	}
 	found := describeResult(producer, &consumer.Operands[operand])
-	if found.addend == 0 {
+	if found.addend == 0 || consumer.Op == A2_tfr && Machine.Desc(A2_addi).Operands[2].Fits(found.addend) {
 		return found
 	}
 	if operand+1 >= len(consumer.Desc.Operands) || !takesOffset(consumer, operand) || consumer.Op == Y2_dcfetchbo {

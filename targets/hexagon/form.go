@@ -107,6 +107,9 @@ func (s *scheduler) reshape(id int16) obstacle {
 			if !found.exists {
 				return needsResult
 			}
+			if fm.op == A2_tfr && found.addend != 0 {
+				fm.op, fm.desc, fm.operands = A2_addi, m.Desc(A2_addi), append(fm.operands, mir.Imm(0))
+			}
 			if fm.operands[e.operand] = found.source.AsUse(); found.addend != 0 {
 				fm.operands[e.operand+1].Imm += found.addend
 			}
@@ -179,11 +182,10 @@ func (s *scheduler) adoptForm(id int16) {
 		f.Ctx.FireAt(speculateAboveBranch, n.in.Origin)
 	}
 	if fm.uses != 0 {
-		if fm.guard != nil {
-			predicate(f, n.in, *predicateOf(fm.guard), true)
-		}
+		implicit := n.in.Operands[len(n.in.Desc.Operands):]
 		f.SetOpcode(n.in, fm.op)
-		copy(n.in.Operands, fm.operands)
+		fm.operands, n.in.Operands = append(fm.operands, implicit...), n.in.Operands[:0]
+		f.AddOperands(n.in, fm.operands...)
 		if fm.has(depStoreLoad) {
 			n.in.Marks |= markAfterStore
 		}
