@@ -199,7 +199,11 @@ func (p *pass) checked(op dag.Op, signed bool, x, y dag.Value) (result, overflow
 	if c, ok := p.SplatBits(y); ok {
 		return result, p.test(result, pick(c.IsNegative() == (op == dag.Add), dag.SetGT, dag.SetLT), x)
 	}
-	// A sum overflows if its sign differs from both operands'; a difference, if the sign of x differs from both others.
+	if p.Legal.IsTypeLegal(p.Type(x)) {
+		shouldFall := p.testImm(y, pick(op == dag.Add, dag.SetLT, dag.SetGT), 0)
+		return result, p.Binary(dag.Xor, p.test(result, dag.SetLT, x), shouldFall)
+	}
+	// Signs lie in one limb. A sum overflows if its sign differs from both operands'; a difference, if that of x differs from both others.
 	odd, other := pick(op == dag.Add, result, x), pick(op == dag.Add, x, result)
 	return result, p.testImm(p.Binary(dag.And, p.Binary(dag.Xor, odd, other), p.Binary(dag.Xor, odd, y)), dag.SetLT, 0)
 }
@@ -214,21 +218,20 @@ func (p *pass) saturatingSum(op dag.Op, x, y dag.Value) dag.Value {
 	}
 	result, overflowed := p.checked(plainOp(op), isSigned(op), x, y)
 	if isSigned(op) {
-		return p.Choose(overflowed, p.limitOfSign(x), result)
+		// What has overflowed has the wrong sign.
+		return p.Choose(overflowed, p.withBits(dag.Xor, p.signs(result), apint.SignedMin(t.ElementBits())), result)
 	}
 	return p.Choose(overflowed, p.Constant(pick[int64](op == dag.UAddSat, -1, 0), t), result)
-}
-
-// limitOfSign returns the smallest signed value if x is negative, and otherwise the largest.
-func (p *pass) limitOfSign(x dag.Value) dag.Value {
-	return p.withBits(dag.Xor, p.signs(x), apint.SignedMax(p.Type(x).ElementBits()))
 }
 
 func (p *pass) saturatingShift(signed bool, x, amount dag.Value) dag.Value {
 	amount = p.Resize(dag.ZeroExtend, dag.ShiftAmountType(p.Type(x)), amount)
 	shifted := p.Binary(dag.Shl, x, amount)
 	lost := p.test(p.Binary(pick(signed, dag.Sra, dag.Srl), shifted, amount), dag.SetNE, x)
-	return p.Choose(lost, pick(signed, p.limitOfSign(x), p.Constant(-1, p.Type(x))), shifted)
+	if signed {
+		return p.Choose(lost, p.withBits(dag.Xor, p.signs(x), apint.SignedMax(p.Type(x).ElementBits())), shifted)
+	}
+	return p.Choose(lost, p.Constant(-1, p.Type(x)), shifted)
 }
 
 // fixedPoint rounds toward minus infinity, as LLVM does.

@@ -46,12 +46,13 @@ func (p *pass) funnel(n dag.Value) (dag.Value, *trace.Rule) {
 	same, opposite := pick(left, dag.Rotl, dag.Rotr), pick(left, dag.Rotr, dag.Rotl)
 	if high == low && isPowerOfTwo(t.ElementBits()) {
 		amount = p.Resize(dag.ZeroExtend, dag.ShiftAmountType(t), amount)
+		// A custom rotate the other way will not do: the target may decline that one too, and it would come back here.
 		switch {
 		case p.Op(n) != same && p.has(same, t):
 			return p.Binary(same, high, amount), ruleFunnel
-		case p.has(opposite, t) && p.IsConstantLike(amount):
+		case p.Legal.IsLegal(opposite, t) && p.IsConstantLike(amount):
 			return p.Binary(opposite, high, p.BinaryImm(dag.And, p.Negate(amount), int64(t.ElementBits()-1))), ruleRotate
-		case p.has(opposite, t):
+		case p.Legal.IsLegal(opposite, t):
 			return p.Binary(opposite, high, p.Negate(amount)), ruleRotate
 		}
 	}
@@ -123,7 +124,7 @@ func (p *pass) hasForHalves(op dag.Op, t vt.Type) bool {
 
 func (p *pass) population(x dag.Value) dag.Value {
 	t, width := p.Type(x), p.Type(x).ElementBits()
-	if wide := doubled(t); p.has(dag.Ctpop, wide) {
+	if wide := doubled(t); !t.IsVector() && p.has(dag.Ctpop, wide) {
 		return p.Node(dag.Truncate, t, p.unary(dag.Ctpop, p.Node(dag.ZeroExtend, wide, x)))
 	}
 	masked := func(v dag.Value, group int) dag.Value { return p.Binary(dag.And, v, p.alternating(v, group)) }
@@ -146,7 +147,7 @@ func (p *pass) countZeros(op dag.Op, x dag.Value) dag.Value {
 	switch {
 	case op == nonzero && p.has(defined, t):
 		return p.unary(defined, x)
-	case op == defined && p.has(nonzero, t):
+	case op == defined && p.Legal.IsLegal(nonzero, t):
 		return p.Choose(p.testImm(x, dag.SetEQ, 0), width, p.unary(nonzero, x))
 	case leading:
 		for distance := 1; distance < t.ElementBits(); distance *= 2 {

@@ -19,7 +19,7 @@ type bareTarget struct{ calls.Target }
 
 func (bareTarget) Lower(*dag.DAG, dag.Value) (dag.Value, *trace.Rule) { return dag.None, nil }
 
-// machineWith has only the plainest operations on the given types, so that all others are expanded.
+// machineWith has only the plainest operations on the given types, so that all others are expanded. It declines its custom ones.
 func machineWith(bigEndian bool, types ...vt.Type) *dag.Legality {
 	legal := &dag.Legality{BigEndian: bigEndian, StackAlign: 8}
 	legal.AddTypes(1, types...)
@@ -28,6 +28,7 @@ func machineWith(bigEndian bool, types ...vt.Type) *dag.Legality {
 		if t.ElementBits() > 1 {
 			legal.Set(dag.Legal, t, dag.Add, dag.Sub, dag.Mul, dag.URem, dag.Shl, dag.Srl, dag.Sra, dag.SetCC, dag.SignExtend, dag.ZeroExtend,
 				dag.AnyExtend, dag.BuildVector, dag.ExtractVectorElt)
+			legal.Set(dag.Custom, t, dag.Rotl, dag.Rotr)
 			legal.ExpandConds(t, dag.SetGT, dag.SetGE, dag.SetLE, dag.SetULT, dag.SetULE, dag.SetUGE, dag.SetNE)
 		}
 	}

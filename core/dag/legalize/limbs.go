@@ -60,7 +60,7 @@ func (p *pass) splitInteger(n dag.Value) (dag.Value, *trace.Rule) {
 	case dag.Shl, dag.Srl, dag.Sra:
 		return p.join(t, p.shiftLimbs(op, p.limbs(p.Arg(n, 0)), p.Arg(n, 1))...), ruleSplitShift
 	case dag.Rotl, dag.Rotr, dag.Fshl, dag.Fshr:
-		if p.limbCount(t) == 2 {
+		if isPowerOfTwo(t.Bits()) {
 			return p.funnelLimbs(n), ruleSplitShift
 		}
 	case dag.SetCC:

@@ -61,7 +61,7 @@ func (p *pass) carried(op dag.Op, x, y, result dag.Value) dag.Value {
 // multiplyLimbs returns as many limbs of a product as the operands have.
 func (p *pass) multiplyLimbs(x, y []dag.Value) []dag.Value {
 	product, zero := p.list(len(x)), p.Zero(p.Legal.WidestInt())
-	if len(x) == 2 && p.isSignExtendedLimb(x) && p.isSignExtendedLimb(y) {
+	if len(x) == 2 && (x[1] != zero || y[1] != zero) && p.isSignExtendedLimb(x) && p.isSignExtendedLimb(y) {
 		product[0], product[1] = p.pair(dag.SMulLoHi, x[0], y[0])
 		return product
 	}
@@ -91,7 +91,7 @@ func (p *pass) isSignExtendedLimb(limbs []dag.Value) bool {
 	if p.Op(high) == dag.Sra && p.Op(low) == dag.Sra && p.Arg(high, 0) == p.Arg(low, 0) {
 		return p.IsInt(p.Arg(high, 1), int64(p.limbBits()-1))
 	}
-	return high == p.signs(low)
+	return high == p.signs(low) || p.IsInt(high, 0) && p.MaskedIsZero(low, 1<<(p.limbBits()-1))
 }
 
 func (p *pass) wideningProduct(x, y dag.Value) (low, high dag.Value) {
@@ -153,15 +153,17 @@ func (p *pass) funnelLimb(op dag.Op, high, low, amount dag.Value) dag.Value {
 	return p.funnelByShifts(op == dag.Fshl, high, low, amount)
 }
 
-// funnelLimbs rotates or funnel-shifts integers of two limbs. The amount picks three of the four limbs to shift.
+// funnelLimbs rotates or funnel-shifts integers whose width is a power of two. Each upper bit of the amount narrows the
+// window on the joined limbs, until it is one limb longer than the result.
 func (p *pass) funnelLimbs(n dag.Value) dag.Value {
 	left, highs, lows, amount := p.funnelOperands(n)
 	amount = p.Resize(dag.ZeroExtend, vt.I32, amount)
-	all := append(p.limbs(lows), p.limbs(highs)...)
-	takesLower := p.testImm(p.BinaryImm(dag.And, amount, int64(p.limbBits())), pick(left, dag.SetNE, dag.SetEQ), 0)
-	for i := range 3 {
-		all[i] = p.Choose(takesLower, all[i], all[i+1])
+	window, count := append(p.limbs(lows), p.limbs(highs)...), p.limbCount(p.Type(n))
+	for distance := count / 2; distance > 0; distance /= 2 {
+		takesLower := p.testImm(p.BinaryImm(dag.And, amount, int64(distance*p.limbBits())), pick(left, dag.SetNE, dag.SetEQ), 0)
+		window = p.collect(len(window)-distance, func(i int) dag.Value { return p.Choose(takesLower, window[i], window[i+distance]) })
 	}
-	op := pick(left, dag.Fshl, dag.Fshr)
-	return p.join(p.Type(n), p.funnelLimb(op, all[1], all[0], amount), p.funnelLimb(op, all[2], all[1], amount))
+	return p.join(p.Type(n), p.collect(count, func(i int) dag.Value {
+		return p.funnelLimb(pick(left, dag.Fshl, dag.Fshr), window[i+1], window[i], amount)
+	})...)
 }

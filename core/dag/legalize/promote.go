@@ -80,7 +80,12 @@ func (p promotion) redo(op dag.Op, n dag.Value, extension dag.Op) dag.Value {
 }
 
 func (p promotion) rewrite(n dag.Value) (dag.Value, *trace.Rule) {
-	switch op, t := p.Op(n), p.Type(n); op {
+	op, t := p.Op(n), p.Type(n)
+	if (op == dag.Ctpop || op == dag.BitReverse) && (t == vt.I8 || t == vt.I16) && !p.has(op, p.wide(t)) {
+		// The narrow expansion has fewer steps and smaller masks.
+		return p.expand(n)
+	}
+	switch op {
 	case dag.Add, dag.Sub, dag.Mul, dag.Shl, dag.SignExtendInReg, dag.Freeze, dag.BuildVector, dag.SplatVector, dag.ScalarToVector,
 		dag.InsertVectorElt, dag.ExtractVectorElt, dag.FPToSInt, dag.FPToSIntSat, dag.FPToUIntSat, dag.FPToFP16, dag.FPToBF16:
 		return p.redo(op, n, dag.AnyExtend), rulePromote
