@@ -192,7 +192,7 @@ func (r *regionSplitter) bestRegister() mach.Reg {
 	for _, reg := range a.orderOf(r.piece.vreg) {
 		var cost float32
 		if a.unsaved.Overlaps(a.f.Machine.Units(reg)) {
-			if cost = saveCost; triedUnsaved {
+			if cost = a.saveCost(); triedUnsaved {
 				continue
 			}
 			triedUnsaved = true

@@ -28,6 +28,9 @@ func (s *subtarget) Reserved(f *mir.Func) mach.UnitSet {
 	return reserved
 }
 
+// SaveCost implements regalloc.CheapSaves: one store saves two registers, and mostly shares a packet with allocframe.
+func (s *subtarget) SaveCost() float32 { return 0.5 }
+
 // CopyReg implements mir.Target.
 func (s *subtarget) CopyReg(at mir.Cursor, dst, src mach.Reg) {
 	m := at.Func.Machine

@@ -85,10 +85,11 @@ func (s *splitter) canSplit(in *mir.Instr) bool {
 	case mach.REG_SEQUENCE:
 		return len(in.Operands) == 5
 	case mach.PHI, A2_combinew, A2_combineii, A4_combineii, A4_combineir, A4_combineri, A2_sxtw,
-		A2_andp, A2_orp, A2_xorp, A2_notp, S2_asl_i_p, S2_lsr_i_p, S2_asr_i_p, S2_asl_i_p_or:
+		A2_andp, A2_orp, A2_xorp, A2_notp:
 		return true
 	}
-	return false
+	shift, _ := wordShiftOf(in.Op)
+	return shift != mach.NoOpcode
 }
 
 func (s *splitter) isMember(o mir.Operand) bool {
@@ -167,13 +168,14 @@ func (s *splitter) gain(def *mir.Instr) float32 {
 		return -0.5
 	case A2_notp:
 		return -0.5
-	case S2_asl_i_p, S2_lsr_i_p, S2_asr_i_p, S2_asl_i_p_or:
-		if amount := def.Operands[len(def.Desc.Operands)-1].Imm; amount < 32 {
-			return -2
-		}
-		return 0.5
+	case mach.PHI, mach.COPY, A2_sxtw:
+		return 0
 	}
-	return 0
+	// A shift by a word or more moves one half and clears the other; a shorter one takes three instructions.
+	if amount := def.Operands[len(def.Desc.Operands)-1].Imm; amount < 32 {
+		return -2
+	}
+	return 0.5
 }
 
 // hasTrivialHalf reports whether one word of a pair is all zeros or all ones, so that logic on it needs no instruction.

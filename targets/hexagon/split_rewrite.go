@@ -71,21 +71,20 @@ func (w wordBuilder) shift(op mach.Opcode, x half, amount int64) half {
 }
 
 func (w wordBuilder) shiftLeft(x [2]half, amount int64) [2]half {
-	switch {
-	case amount == 0:
-		return x
-	case amount >= 32:
+	if amount >= 32 {
 		return [2]half{w.hold(mir.Imm(0)), w.shift(S2_asl_i_r, x[low], amount-32)}
 	}
 	upper := w.compute(S2_lsr_i_r_or, w.shift(S2_asl_i_r, x[high], amount).value, x[low].value, mir.Imm(32-amount))
 	return [2]half{w.shift(S2_asl_i_r, x[low], amount), upper}
 }
 
-// shiftRight takes the word operation that shifts the high half: signed or unsigned.
-func (w wordBuilder) shiftRight(op mach.Opcode, x [2]half, amount int64) [2]half {
+// shiftPair shifts both halves as op shifts a word.
+func (w wordBuilder) shiftPair(op mach.Opcode, x [2]half, amount int64) [2]half {
 	switch {
 	case amount == 0:
 		return x
+	case op == S2_asl_i_r:
+		return w.shiftLeft(x, amount)
 	case amount >= 32 && op == S2_asr_i_r:
 		return [2]half{w.shift(op, x[high], amount-32), w.shift(op, x[high], 31)}
 	case amount >= 32:
@@ -183,14 +182,32 @@ func (s *splitter) splitOperation(w wordBuilder, def *mir.Instr) [2]half {
 		return bothHalves(A2_xor, s.halvesOf(args[1]))
 	case A2_notp:
 		return [2]half{w.compute(A2_subri, mir.Imm(-1), x[low].value), w.compute(A2_subri, mir.Imm(-1), x[high].value)}
-	case S2_asl_i_p:
-		return w.shiftLeft(x, args[1].Imm)
-	case S2_lsr_i_p:
-		return w.shiftRight(S2_lsr_i_r, x, args[1].Imm)
-	case S2_asr_i_p:
-		return w.shiftRight(S2_asr_i_r, x, args[1].Imm)
 	}
-	return bothHalves(A2_or, w.shiftLeft(s.halvesOf(args[1]), args[2].Imm))
+	shift, logic := wordShiftOf(def.Op)
+	if logic == mach.NoOpcode {
+		return w.shiftPair(shift, x, args[1].Imm)
+	}
+	return bothHalves(logic, w.shiftPair(shift, s.halvesOf(args[1]), args[2].Imm))
+}
+
+// pairShifts lists the shifts of a pair by a constant: alone, and with an and, or and xor of the result in place.
+var pairShifts = [...]struct {
+	word  mach.Opcode
+	forms [4]mach.Opcode
+}{
+	{S2_asl_i_r, [...]mach.Opcode{S2_asl_i_p, S2_asl_i_p_and, S2_asl_i_p_or, S2_asl_i_p_xacc}},
+	{S2_lsr_i_r, [...]mach.Opcode{S2_lsr_i_p, S2_lsr_i_p_and, S2_lsr_i_p_or, S2_lsr_i_p_xacc}},
+	{S2_asr_i_r, [4]mach.Opcode{S2_asr_i_p, S2_asr_i_p_and, S2_asr_i_p_or}},
+}
+
+// wordShiftOf returns the word operations that a shift of a pair consists of, or NoOpcode.
+func wordShiftOf(op mach.Opcode) (shift, logic mach.Opcode) {
+	for _, row := range pairShifts {
+		if form := slices.Index(row.forms[:], op); form >= 0 {
+			return row.word, [...]mach.Opcode{mach.NoOpcode, A2_and, A2_or, A2_xor}[form]
+		}
+	}
+	return mach.NoOpcode, mach.NoOpcode
 }
 
 // splitAccess loads or stores the halves one by one. A post-increment becomes an add.
