@@ -57,6 +57,8 @@ func (l *Layout) evaluateExpression(c *Constant) (Relocatable, bool) {
 		return x.add(y)
 	case c.Op == OpSub:
 		return x.add(Relocatable{y.Minus, y.Plus, y.Addend.Neg()})
+	case y.IsAbsolute() && isIdentity(c.Op, y.Addend):
+		return x, true
 	case !x.IsAbsolute() || !y.IsAbsolute():
 		return x, false
 	case c.Op == OpICmp:
@@ -64,6 +66,18 @@ func (l *Layout) evaluateExpression(c *Constant) (Relocatable, bool) {
 	}
 	x.Addend, ok = FoldBinary(c.Op, x.Addend, y.Addend)
 	return x, ok
+}
+
+// isIdentity reports whether an operation with the given right operand leaves the left one as it is.
+func isIdentity(op Opcode, right apint.Int) bool {
+	switch op {
+	case OpXor, OpOr, OpShl, OpLShr, OpAShr:
+		return right.IsZero()
+	case OpMul, OpUDiv, OpSDiv:
+		return right.IsOne()
+	default:
+		return op == OpAnd && right.IsAllOnes()
+	}
 }
 
 func evaluateCast(op Opcode, x Relocatable, width int) (Relocatable, bool) {

@@ -36,7 +36,7 @@ func (x *loopExit) stride() int32 { return max(x.step(), -x.step()) }
 
 func (r *loopReducer) findExits() {
 	const mostExits = 8
-	r.exits, r.exitCount, r.hasCalls = r.exits[:0], 0, false
+	r.exits, r.landings, r.hasCalls = r.exits[:0], r.landings[:0], false
 	for _, block := range r.loop.Blocks {
 		for _, v := range r.body.Blocks[block].Insts {
 			r.hasCalls = r.hasCalls || r.mayCall(r.body.At(v))
@@ -45,7 +45,7 @@ func (r *loopReducer) findExits() {
 			if r.nest.Contains(r.loop, succ) {
 				continue
 			}
-			r.exitCount++
+			r.landings = append(r.landings, succ)
 			if r.body.Terminator(block).Op == ir.OpCondBr && r.runsEveryRound(block) && len(r.exits) < mostExits {
 				r.considerExit(loopExit{block: block, test: r.body.Terminator(block).Args[0], stays: 1 - i})
 			}
@@ -76,7 +76,7 @@ func (r *loopReducer) isLongTransfer(in *ir.Inst) bool {
 
 func (r *loopReducer) considerExit(exit loopExit) {
 	test := *r.body.At(exit.test)
-	if test.Op != ir.OpICmp || r.isInvariant(exit.test) || r.escapes[exit.test] || r.useCounts[exit.test] != 1 {
+	if test.Op != ir.OpICmp || r.isInvariant(exit.test) || r.useCounts[exit.test] != 1 {
 		return
 	}
 	counter, limit := test.Args[0], test.Args[1]
@@ -129,7 +129,7 @@ func (r *loopReducer) neverWraps(exit *loopExit) bool {
 	} else if exit.pred.IsSigned() {
 		wanted = ir.FlagNSW
 	}
-	return exit.counter.noWrap.Has(wanted) && r.exitCount == 1 && !r.hasCalls
+	return exit.counter.noWrap.Has(wanted) && len(r.landings) == 1 && !r.hasCalls
 }
 
 func (r *loopReducer) spanOf(exit *loopExit) (exitSpan, bool) {
@@ -232,7 +232,7 @@ func (r *loopReducer) stopsShort(exit *loopExit, beyond linear) bool {
 
 // staysInMemory reports whether the loop would touch every address, before it could end, if the stepper came full circle.
 func (r *loopReducer) staysInMemory(own *stepper) bool {
-	return own.walksMemory && own.step.isConstant() && r.exitCount == 1 && !r.hasCalls
+	return own.walksMemory && own.step.isConstant() && len(r.landings) == 1 && !r.hasCalls
 }
 
 // startsInside reports whether the counter of an ordered test does not start at the very end of its type's range.
@@ -273,7 +273,7 @@ func (r *loopReducer) countInHardware(exit *loopExit, span exitSpan) bool {
 // testAnother restates the test on a stepper that the loop keeps anyway.
 func (r *loopReducer) testAnother(exit *loopExit, span exitSpan) bool {
 	// A loop with other exits may well be short, and not repay a costly start.
-	if span.clamped && r.exitCount > 1 {
+	if span.clamped && len(r.landings) > 1 {
 		return false
 	}
 	var value ir.Value
@@ -332,7 +332,7 @@ func (r *loopReducer) travelOf(own *stepper, exit *loopExit, span exitSpan) (lin
 
 // countDown gives a counter that has no other use a start from which it ends at zero.
 func (r *loopReducer) countDown(exit *loopExit, span exitSpan) bool {
-	if len(r.exits) > 1 || exit.block != r.latch || span.clamped && r.exitCount > 1 || r.isKept(exit.counter) ||
+	if len(r.exits) > 1 || exit.block != r.latch || span.clamped && len(r.landings) > 1 || r.isKept(exit.counter) ||
 		exit.limit == (linear{}) || !r.ctx.FireAt(ruleCountDown, r.cause) {
 		return false
 	}

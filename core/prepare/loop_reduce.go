@@ -8,13 +8,14 @@ import (
 	"dagbolt/core/trace"
 )
 
-// Loop strength reduction works on one loop at a time, in four steps:
+// Loop strength reduction works on one loop at a time, in five steps:
 //
 //  1. Describe each word that moves by a fixed amount from round to round as start + k × step (induction.go).
 //  2. Values that feed anything but an address or an exit test stay as they are, unless they are costly to derive.
 //     The phis behind them become the first steppers, the variables that the loop keeps.
 //  3. Each address becomes a stepper plus a constant. Addresses that differ only by a constant share one.
-//  4. Each exit test is restated on a stepper that exists anyway, or on a hardware counter (loop_exits.go).
+//  4. What code after the loop uses is worked out there, from a stepper (loop_escapes.go).
+//  5. Each exit test is restated on a stepper that exists anyway, or on a hardware counter (loop_exits.go).
 //
 // Whatever then has no use is erased, often the original counter.
 
@@ -37,8 +38,10 @@ type loopReducer struct {
 	inductions []induction
 	indices    []int32
 	globals    map[*ir.Global]ir.Value
-	// escapes marks the values that are used outside the loop of the current height that defines them.
-	escapes []bool
+	// escapes lists the uses of values outside the loop of the current height that defines them. lastEscape maps a
+	// value to its last entry, plus one.
+	escapes    []escape
+	lastEscape []int32
 
 	loop             *flow.Loop[ir.BlockID]
 	preheader, latch ir.BlockID
@@ -51,9 +54,9 @@ type loopReducer struct {
 	exits    []loopExit
 	facts    []fact
 	work     []ir.Value
-	// exitCount counts the edges that leave the loop. hasCalls is set if it may call anything.
-	exitCount int
-	hasCalls  bool
+	// landings are the targets of the edges that leave the loop. hasCalls is set if it may call anything.
+	landings []ir.BlockID
+	hasCalls bool
 }
 
 // stepper is a phi that the loop keeps, with its value for the next round.
@@ -82,7 +85,7 @@ func (s *State) reduceLoops() {
 		r.globals, r.products = map[*ir.Global]ir.Value{}, map[[2]linear]ir.Value{}
 	}
 	clear(r.globals)
-	r.addPreheaders()
+	r.addEdgeBlocks()
 	for height := range tallestLoop + 1 {
 		if !slices.ContainsFunc(r.nest.Loops, func(loop flow.Loop[ir.BlockID]) bool { return loop.Height == height }) {
 			break
@@ -90,7 +93,8 @@ func (s *State) reduceLoops() {
 		r.inductions, r.indices = r.inductions[:0], zeroed(r.indices, len(r.body.Values))
 		r.findEscapes(height)
 		r.countUses()
-		for i := range r.nest.Loops {
+		// Earlier loops go first, so that later ones start from the values that they leave.
+		for i := len(r.nest.Loops) - 1; i >= 0; i-- {
 			if r.loop = &r.nest.Loops[i]; r.loop.Height == height && r.findEdges() {
 				r.reduce()
 			}
@@ -121,17 +125,17 @@ func (r *loopReducer) findEdges() bool {
 	return (entering == ir.OpBr || entering == ir.OpCondBr) && !repeating.IsCall() && r.nest.LoopOf(r.latch) == r.loop
 }
 
-// addPreheaders gives each loop a block that runs only on the way into it.
-func (r *loopReducer) addPreheaders() {
+// addEdgeBlocks gives each loop a block that runs only on the way into it, and where it helps, on the way out.
+func (r *loopReducer) addEdgeBlocks() {
 	r.analyzeLoops()
 	for i := range r.nest.Loops {
-		if r.loop = &r.nest.Loops[i]; r.loop.Height > tallestLoop || !r.findEdges() || len(r.body.Succs(r.preheader)) == 1 {
+		if r.loop = &r.nest.Loops[i]; r.loop.Height > tallestLoop || !r.findEdges() {
 			continue
 		}
-		header, edges := r.loop.Header, r.body.Succs(r.preheader)
-		r.block, r.origin = r.newBlock(header-1, "preheader"), r.body.Terminator(r.preheader).Origin
-		r.links[r.block].source, edges[slices.Index(edges, header)] = r.preheader, r.block
-		r.jump(header)
+		if len(r.body.Succs(r.preheader)) > 1 {
+			r.splitEdge(r.preheader, r.loop.Header, "preheader")
+		}
+		r.addLandings()
 	}
 	if r.reshaped {
 		r.commit()
@@ -139,19 +143,13 @@ func (r *loopReducer) addPreheaders() {
 	}
 }
 
-func (r *loopReducer) findEscapes(height int) {
-	r.escapes = zeroed(r.escapes, len(r.body.Values))
-	for i := range r.body.Values {
-		user := &r.body.Values[i]
-		for _, arg := range user.Args {
-			if block := r.body.At(arg).Block; block != user.Block {
-				loop := r.nest.LoopOf(block)
-				for loop != nil && loop.Height < height {
-					loop = loop.Parent
-				}
-				r.escapes[arg] = r.escapes[arg] || loop != nil && !r.nest.Contains(loop, user.Block)
-			}
-		}
+// splitEdge puts a new block on an edge, unless that has been done.
+func (e *editor) splitEdge(from, to ir.BlockID, role string) {
+	edges := e.body.Succs(from)
+	if at := slices.Index(edges, to); at >= 0 {
+		e.block, e.origin = e.newBlock(to-1, role), e.body.Terminator(from).Origin
+		e.links[e.block].source, edges[at] = from, e.block
+		e.jump(to)
 	}
 }
 
@@ -177,6 +175,7 @@ func (r *loopReducer) reduce() {
 			}
 		}
 	}
+	r.rewriteEscapes()
 	r.rewriteExits()
 }
 
@@ -187,13 +186,7 @@ func (r *loopReducer) runsEveryRound(block ir.BlockID) bool {
 func (r *loopReducer) classifyUses(block ir.BlockID) {
 	insts := r.body.Blocks[block].Insts
 	for place, v := range insts {
-		if r.inductionOf(v) != nil {
-			if r.escapes[v] {
-				r.require(v)
-			}
-			continue
-		}
-		if r.isExitTest(v) {
+		if r.inductionOf(v) != nil || r.isExitTest(v) {
 			continue
 		}
 		in := *r.body.At(v)

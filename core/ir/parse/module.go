@@ -243,6 +243,9 @@ func (p *moduleParser) resolve() {
 	}
 	p.module.Asm, p.forward = p.asm.String(), nil
 	p.moduleMetadata()
+	// Like llc, number the functions' symbols ahead of the data's.
+	rank := [...]int{ir.Function: 0, ir.Variable: 1, ir.Alias: 2, ir.IFunc: 3}
+	slices.SortStableFunc(p.unnamed, func(a, b *ir.Global) int { return rank[a.Kind] - rank[b.Kind] })
 	for i, g := range p.unnamed {
 		g.Name = "__unnamed_" + strconv.Itoa(i+1)
 		for p.module.ByName[g.Name] != nil {
