@@ -66,6 +66,10 @@ func dropUnusedResult(d *dag.DAG, n dag.Value) dag.Value {
 	return dag.None
 }
 
+func splitProduct(d *dag.DAG, x, y dag.Value) dag.Value {
+	return d.Merge(d.Binary(dag.Mul, x, y), d.Binary(dag.MulHU, x, y))
+}
+
 func withoutOverflow(d *dag.DAG, n, x dag.Value) dag.Value {
 	return d.Merge(x, d.Constant(0, d.Type(n.Result(1))))
 }
