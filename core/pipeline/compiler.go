@@ -26,6 +26,7 @@ type Compiler struct {
 	targets    []*Target
 	workers    []*worker
 	subtargets map[string]*Subtarget
+	cache      cache
 	// lastFile is the parse of lastSource: the page asks for several views of one text.
 	lastSource string
 	lastFile   *parse.File
@@ -142,12 +143,7 @@ func (c *Compiler) worker(i int) *worker {
 
 // compileFunctions compiles, on all cores, the functions that the cache does not hold.
 func (c *Compiler) compileFunctions(j *job) {
-	var missing []*function
-	for i := range j.functions {
-		if j.functions[i].compiled == nil {
-			missing = append(missing, &j.functions[i])
-		}
-	}
+	missing := c.cache.fill(j)
 	count := min(runtime.GOMAXPROCS(0), len(missing))
 	if c.Fired != nil {
 		count = min(count, 1)
@@ -163,6 +159,7 @@ func (c *Compiler) compileFunctions(j *job) {
 		})
 	}
 	group.Wait()
+	c.cache.keep(j)
 }
 
 func (j *job) isWellFormed() bool {

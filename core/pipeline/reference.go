@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"dagbolt/core/dag"
+	"dagbolt/core/ir"
 	"dagbolt/core/ir/intrinsic"
 	"dagbolt/core/ir/parse"
 	"dagbolt/core/mach"
@@ -36,7 +37,7 @@ func (c *Compiler) Reference(o *options.Options) (*view.Reference, error) {
 		r.Nodes = append(r.Nodes, view.Entry{Name: kind.Name, Doc: kind.Doc})
 	}
 	for _, name := range parse.InstructionNames() {
-		r.IRInstructions = append(r.IRInstructions, view.Entry{Name: name})
+		r.IRInstructions = append(r.IRInstructions, view.Entry{Name: name, Doc: ir.OpcodeNamed(strings.Replace(name, "ptrtoaddr", "ptrtoint", 1)).Doc()})
 	}
 	for _, id := range intrinsic.All() {
 		r.Intrinsics = append(r.Intrinsics, view.Entry{Name: id.String(), Doc: id.Doc()})

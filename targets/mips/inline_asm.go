@@ -5,8 +5,7 @@ import (
 	"strings"
 
 	"dagbolt/core/asm"
-	"dagbolt/core/dag"
-	"dagbolt/core/dag/build"
+	"dagbolt/core/lowering"
 	"dagbolt/core/mach"
 	"dagbolt/core/mir"
 	"dagbolt/core/vt"
@@ -35,12 +34,12 @@ func (s *subtarget) memoryOffsetBits(code string) int {
 }
 
 // AsmConstraint explains an inline-assembly constraint for an operand of a type.
-func (s *subtarget) AsmConstraint(_ *dag.DAG, code string, t vt.Type) build.Constraint {
+func (s *subtarget) AsmConstraint(code string, t vt.Type) lowering.Constraint {
 	if accepts := immediateConstraints[code]; accepts != nil {
-		return build.Constraint{Kind: build.ImmediateConstraint, Accepts: accepts}
+		return lowering.Constraint{Kind: lowering.ImmediateConstraint, Accepts: accepts}
 	}
 	if width := s.memoryOffsetBits(code); width > 0 {
-		return build.Constraint{Kind: build.MemoryConstraint, OffsetBits: width}
+		return lowering.Constraint{Kind: lowering.MemoryConstraint, OffsetBits: width}
 	}
 	switch code {
 	case "r", "d", "y":
@@ -55,15 +54,15 @@ func (s *subtarget) AsmConstraint(_ *dag.DAG, code string, t vt.Type) build.Cons
 	if name, braced := strings.CutPrefix(code, "{"); braced {
 		return s.namedConstraint(strings.ToLower(strings.TrimSuffix(name, "}")), t)
 	}
-	return build.Constraint{}
+	return lowering.Constraint{}
 }
 
-func inRegister(class mach.ClassID, r mach.Reg, t vt.Type) build.Constraint {
-	return build.Constraint{Kind: build.RegisterConstraint, Class: class, Reg: r, Type: t}
+func inRegister(class mach.ClassID, r mach.Reg, t vt.Type) lowering.Constraint {
+	return lowering.Constraint{Kind: lowering.RegisterConstraint, Class: class, Reg: r, Type: t}
 }
 
 // floatConstraint puts a value in the floating-point or vector register with a number, or in any if that is negative.
-func (s *subtarget) floatConstraint(t vt.Type, number int) build.Constraint {
+func (s *subtarget) floatConstraint(t vt.Type, number int) lowering.Constraint {
 	switch {
 	case t.IsVector() || s.has(softFloat):
 	case t.Bits() == 64:
@@ -74,7 +73,7 @@ func (s *subtarget) floatConstraint(t vt.Type, number int) build.Constraint {
 	class := s.legality.ClassFor(t)
 	switch {
 	case class == 0 || class == GPR32 || class == AFGR64 && number > 0 && number%2 != 0:
-		return build.Constraint{}
+		return lowering.Constraint{}
 	case number < 0:
 		return inRegister(class, mach.NoReg, t)
 	case class == AFGR64:
@@ -83,14 +82,14 @@ func (s *subtarget) floatConstraint(t vt.Type, number int) build.Constraint {
 	return inRegister(class, Machine.Classes[class].Regs[number], t)
 }
 
-func (s *subtarget) namedConstraint(name string, t vt.Type) build.Constraint {
+func (s *subtarget) namedConstraint(name string, t vt.Type) lowering.Constraint {
 	r := Machine.RegByAsm(name, 0)
 	if r == mach.NoReg {
 		r = Machine.RegByAsm("$"+name, 0)
 	}
 	switch isClobber := t == vt.None; {
 	case r == mach.NoReg:
-		return build.Constraint{}
+		return lowering.Constraint{}
 	case isClobber && isIn(FGR32, r) && (s.has(fp64) || (r-F0)%2 == 0):
 		return inRegister(s.doubleClass(), s.floatRegister(vt.F64, int(r-F0))[0], vt.F64)
 	case isClobber:
@@ -102,7 +101,7 @@ func (s *subtarget) namedConstraint(name string, t vt.Type) build.Constraint {
 	case isIn(GPR32, r) || (r == HI0 || r == LO0) && t.Bits() <= 32 && !s.hasR6():
 		return inRegister(Machine.ClassOf(r), r, vt.I32)
 	}
-	return build.Constraint{}
+	return lowering.Constraint{}
 }
 
 // NamedRegister returns the register that llvm.read_register means by a name.

@@ -8,6 +8,7 @@ import (
 	"dagbolt/core/dag"
 	"dagbolt/core/dag/calls"
 	"dagbolt/core/ir"
+	"dagbolt/core/lowering"
 	"dagbolt/core/mach"
 	"dagbolt/core/mir"
 	"dagbolt/core/vt"
@@ -15,8 +16,8 @@ import (
 
 // asmOperand is an operand of inline assembly, with the constraint that was chosen for it.
 type asmOperand struct {
-	asmConstraint
-	Constraint
+	lowering.AsmConstraint
+	lowering.Constraint
 	code string
 	// value is the input, or the address of an indirect operand. t is the type of the data, or vt.None if no register holds it.
 	value dag.Value
@@ -51,7 +52,7 @@ func (b *Builder) inlineAsm(v ir.Value, in *ir.Inst) {
 		op, s.shared = dag.InlineAsmBr, b.slots[v].reg
 	}
 	b.afterLoads()
-	s.bind(in, parseConstraints(source.Constraints))
+	s.bind(in, lowering.ParseConstraints(source.Constraints))
 	for i := range s.operands {
 		s.add(&s.operands[i])
 	}
@@ -71,23 +72,23 @@ func (b *Builder) inlineAsm(v ir.Value, in *ir.Inst) {
 }
 
 // bind gives each constraint its argument, result or label, and chooses among its codes.
-func (s *asmStatement) bind(in *ir.Inst, constraints []asmConstraint) {
+func (s *asmStatement) bind(in *ir.Inst, constraints []lowering.AsmConstraint) {
 	args, results, labels := in.CallArgs(), s.memberTypes(nil, in.Type), in.Blocks[min(1, len(in.Blocks)):]
 	for _, c := range constraints {
-		o := asmOperand{asmConstraint: c}
+		o := asmOperand{AsmConstraint: c}
 		switch {
-		case c.role == asmClobber:
-		case c.role == asmLabel && len(labels) > 0:
+		case c.Role == lowering.AsmClobber:
+		case c.Role == lowering.AsmLabel && len(labels) > 0:
 			o.value, labels = s.destination(labels[0]), labels[1:]
-		case c.role == asmOutput && !c.indirect && len(results) > 0:
+		case c.Role == lowering.AsmOutput && !c.Indirect && len(results) > 0:
 			o.t, results = results[0].Type.VT, results[1:]
-		case (c.role == asmInput || c.indirect) && len(args) > 0:
+		case (c.Role == lowering.AsmInput || c.Indirect) && len(args) > 0:
 			s.bindArgument(&o, args[0], &in.Call.Params[len(in.CallArgs())-len(args)])
 			args = args[1:]
 		default:
 			s.d.Fail("the inline assembly has more constraints than operands")
 		}
-		if c.role <= asmOutput {
+		if c.Role <= lowering.AsmOutput {
 			s.choose(&o)
 		}
 		s.operands = append(s.operands, o)
@@ -102,7 +103,7 @@ func (s *asmStatement) bindArgument(o *asmOperand, arg ir.Value, attributes *ir.
 	if len(values) != 1 {
 		s.d.Fail("an operand of inline assembly cannot have the type %s", s.body.TypeOf(arg))
 	}
-	if o.value, o.t = values[0], s.d.Type(values[0]); !o.indirect || attributes.Type == nil {
+	if o.value, o.t = values[0], s.d.Type(values[0]); !o.Indirect || attributes.Type == nil {
 		return
 	}
 	if o.t = attributes.Type.VT; o.t == vt.None {
@@ -114,68 +115,68 @@ func (s *asmStatement) bindArgument(o *asmOperand, arg ir.Value, attributes *ir.
 
 // choose picks the best code that suits an operand: an immediate, then wherever the value is already.
 func (s *asmStatement) choose(o *asmOperand) {
-	if o.matches >= 0 {
-		if o.matches >= len(s.operands) || s.operands[o.matches].role != asmOutput {
-			s.d.Fail("an input of the inline assembly matches operand %d, which is no output", o.matches)
+	if o.Matches >= 0 {
+		if o.Matches >= len(s.operands) || s.operands[o.Matches].Role != lowering.AsmOutput {
+			s.d.Fail("an input of the inline assembly matches operand %d, which is no output", o.Matches)
 		}
-		o.Constraint, o.code = s.operands[o.matches].Constraint, s.operands[o.matches].code
+		o.Constraint, o.code = s.operands[o.Matches].Constraint, s.operands[o.Matches].code
 		return
 	}
 	best := 0
-	for _, code := range o.codes {
+	for _, code := range o.Codes {
 		meaning := s.meaning(o, code)
 		if rank := s.rank(o, &meaning); rank > best {
 			best, o.Constraint, o.code = rank, meaning, code
 		}
 	}
 	if best == 0 {
-		s.d.Fail("the inline assembly constraint %q is unknown, or does not suit its operand", strings.Join(o.codes, ""))
+		s.d.Fail("the inline assembly constraint %q is unknown, or does not suit its operand", strings.Join(o.Codes, ""))
 	}
 }
 
-func (s *asmStatement) meaning(o *asmOperand, code string) Constraint {
+func (s *asmStatement) meaning(o *asmOperand, code string) lowering.Constraint {
 	switch code {
 	case "i", "s":
-		return Constraint{Kind: ImmediateConstraint}
+		return lowering.Constraint{Kind: lowering.ImmediateConstraint}
 	case "n":
-		return Constraint{Kind: ImmediateConstraint, Accepts: func(int64) bool { return true }}
+		return lowering.Constraint{Kind: lowering.ImmediateConstraint, Accepts: func(int64) bool { return true }}
 	case "X":
-		if o.indirect {
-			return s.target.AsmConstraint(s.d, "m", vt.Pointer)
+		if o.Indirect {
+			return s.target.AsmConstraint("m", vt.Pointer)
 		}
-		if o.role == asmInput && s.immediate(o.value) != dag.None {
-			return Constraint{Kind: ImmediateConstraint}
+		if o.Role == lowering.AsmInput && s.immediate(o.value) != dag.None {
+			return lowering.Constraint{Kind: lowering.ImmediateConstraint}
 		}
 		code = "r"
 	}
 	if o.t == vt.None {
-		if memory := s.target.AsmConstraint(s.d, code, vt.Pointer); memory.Kind == MemoryConstraint {
+		if memory := s.target.AsmConstraint(code, vt.Pointer); memory.Kind == lowering.MemoryConstraint {
 			return memory
 		}
-		return Constraint{}
+		return lowering.Constraint{}
 	}
-	return s.target.AsmConstraint(s.d, code, o.t)
+	return s.target.AsmConstraint(code, o.t)
 }
 
 // rank returns how well a constraint suits an operand, or 0 if not at all.
-func (s *asmStatement) rank(o *asmOperand, c *Constraint) int {
+func (s *asmStatement) rank(o *asmOperand, c *lowering.Constraint) int {
 	switch c.Kind {
-	case ImmediateConstraint:
-		if o.role != asmInput || o.indirect {
+	case lowering.ImmediateConstraint:
+		if o.Role != lowering.AsmInput || o.Indirect {
 			return 0
 		}
 		leaf := s.immediate(o.value)
 		if leaf != dag.None && (c.Accepts == nil || s.d.Op(leaf) == dag.TargetConstant && c.Accepts(s.d.Number(leaf))) {
 			return 4
 		}
-	case MemoryConstraint:
-		if o.indirect {
+	case lowering.MemoryConstraint:
+		if o.Indirect {
 			return 3
 		}
-		if o.role == asmInput {
+		if o.Role == lowering.AsmInput {
 			return 1
 		}
-	case RegisterConstraint:
+	case lowering.RegisterConstraint:
 		return 2
 	}
 	return 0
@@ -203,16 +204,16 @@ func (s *asmStatement) add(o *asmOperand) {
 	o.first = len(s.nodes)
 	var kind mir.AsmArgKind
 	switch {
-	case o.role == asmClobber:
+	case o.Role == lowering.AsmClobber:
 		return
-	case o.role == asmLabel:
+	case o.Role == lowering.AsmLabel:
 		kind, s.nodes = mir.AsmLabel, append(s.nodes, o.value)
-	case o.Kind == ImmediateConstraint:
+	case o.Kind == lowering.ImmediateConstraint:
 		kind, s.nodes = mir.AsmImm, append(s.nodes, s.immediate(o.value))
-	case o.Kind == MemoryConstraint:
+	case o.Kind == lowering.MemoryConstraint:
 		kind = mir.AsmMem
 		s.addMemory(o)
-	case o.role == asmOutput:
+	case o.Role == lowering.AsmOutput:
 		s.addOutput(o)
 	default:
 		s.addInput(o)
@@ -223,9 +224,9 @@ func (s *asmStatement) add(o *asmOperand) {
 func (s *asmStatement) addMemory(o *asmOperand) {
 	d, address := s.d, o.value
 	switch {
-	case o.matches >= 0:
-		address = s.operands[o.matches].value
-	case !o.indirect:
+	case o.Matches >= 0:
+		address = s.operands[o.Matches].value
+	case !o.Indirect:
 		slot := calls.NewTemporary(d, int64(o.t.Bytes()), 1)
 		address, s.root = slot.Address, slot.Store(d, s.root, o.value)
 	}
@@ -262,12 +263,12 @@ func (s *asmStatement) chooseRegisters(o *asmOperand) {
 }
 
 func (s *asmStatement) addOutput(o *asmOperand) {
-	if s.chooseRegisters(o); s.shared != mach.NoReg && !o.indirect {
+	if s.chooseRegisters(o); s.shared != mach.NoReg && !o.Indirect {
 		s.shareOutput(o)
 	}
 	for _, reg := range o.regs {
 		operand := mir.Reg(reg).With(mir.Def)
-		if o.earlyClobber {
+		if o.EarlyClobber {
 			operand = operand.With(mir.EarlyClobber)
 		}
 		s.nodes = append(s.nodes, s.d.Leaf(dag.Register, o.Type, operand))
@@ -288,11 +289,11 @@ func (s *asmStatement) shareOutput(o *asmOperand) {
 
 func (s *asmStatement) addInput(o *asmOperand) {
 	d, value := s.d, o.value
-	if o.indirect {
+	if o.Indirect {
 		value = s.effect(calls.Place{Address: o.value, Mem: mir.Mem{Align: 1}}.Load(d, s.root, o.t))
 	}
 	s.chooseRegisters(o)
-	if o.matches >= 0 && len(o.regs) != len(s.operands[o.matches].regs) {
+	if o.Matches >= 0 && len(o.regs) != len(s.operands[o.Matches].regs) {
 		d.Fail("an input of the inline assembly has another size than the output that it matches")
 	}
 	for i, part := range calls.AppendParts(d, nil, value, o.breakdown(), dag.AnyExtend) {
@@ -300,8 +301,8 @@ func (s *asmStatement) addInput(o *asmOperand) {
 		if operand.IsPhysical() {
 			s.physical = append(s.physical, asmCopy{o.regs[i], part})
 		} else {
-			if s.root = d.CopyTo(s.root, o.regs[i], part); o.matches >= 0 {
-				operand.Imm = int64(s.operands[o.matches].first + i + 1)
+			if s.root = d.CopyTo(s.root, o.regs[i], part); o.Matches >= 0 {
+				operand.Imm = int64(s.operands[o.Matches].first + i + 1)
 			}
 		}
 		s.nodes = append(s.nodes, d.Leaf(dag.Register, o.Type, operand))
@@ -312,10 +313,10 @@ func (s *asmStatement) addInput(o *asmOperand) {
 func (s *asmStatement) addClobbers() {
 	for i := range s.operands {
 		o := &s.operands[i]
-		if o.role != asmClobber || len(o.codes) == 0 {
+		if o.Role != lowering.AsmClobber || len(o.Codes) == 0 {
 			continue
 		}
-		if reg := s.target.AsmConstraint(s.d, o.codes[0], vt.None).Reg; reg != mach.NoReg {
+		if reg := s.target.AsmConstraint(o.Codes[0], vt.None).Reg; reg != mach.NoReg {
 			s.nodes = append(s.nodes, s.d.Leaf(dag.Register, vt.Untyped, mir.ImplicitDef(reg).With(mir.EarlyClobber|mir.Dead)))
 		}
 	}
@@ -327,7 +328,7 @@ func (s *asmStatement) readOutputs(v ir.Value, node dag.Value) {
 	var results []dag.Value
 	for i := range s.operands {
 		o := &s.operands[i]
-		if o.role != asmOutput || o.Kind != RegisterConstraint {
+		if o.Role != lowering.AsmOutput || o.Kind != lowering.RegisterConstraint {
 			continue
 		}
 		parts := make([]dag.Value, len(o.regs))
@@ -340,8 +341,8 @@ func (s *asmStatement) readOutputs(v ir.Value, node dag.Value) {
 	direct := results[:0]
 	for i := range s.operands {
 		switch o := &s.operands[i]; {
-		case o.role != asmOutput || o.Kind != RegisterConstraint:
-		case o.indirect:
+		case o.Role != lowering.AsmOutput || o.Kind != lowering.RegisterConstraint:
+		case o.Indirect:
 			s.root, results = calls.Place{Address: o.value, Mem: mir.Mem{Align: 1}}.Store(d, s.root, results[0]), results[1:]
 		default:
 			direct, results = append(direct, results[0]), results[1:]

@@ -10,6 +10,7 @@ import (
 	"dagbolt/core/dag"
 	"dagbolt/core/dag/calls"
 	"dagbolt/core/ir"
+	"dagbolt/core/lowering"
 	"dagbolt/core/mir"
 	"dagbolt/core/trace"
 )
@@ -34,7 +35,7 @@ type Builder struct {
 	// These hold for the whole function.
 	slots       []slot
 	blocks      []blockState
-	order       []ir.BlockID
+	fn          lowering.Function
 	facts       []registerFacts
 	edgeCopies  []edgeCopy
 	result      calls.Result
@@ -60,14 +61,20 @@ type Builder struct {
 	operands        []mir.Operand
 }
 
+// blockState is what the builder knows of the phis that one block feeds.
+type blockState struct {
+	// firstCopy starts the block's list in Builder.edgeCopies.
+	firstCopy int32
+	// lastPhi is the latest phi that was given an input from this block.
+	lastPhi ir.Value
+}
+
 // slot is what the builder knows of one IR value.
 type slot struct {
 	// value is the value's node, or for an aggregate where it starts in Builder.members. It holds if block is the current one.
 	value dag.Value
 	// block is one more than the ID of a block, so that 0 means none.
 	block ir.BlockID
-	// frame is one more than the index of a static alloca's object.
-	frame mir.FrameIndex
 	crossing
 	used bool
 }
@@ -78,12 +85,13 @@ func (b *Builder) Begin(d *dag.DAG, body *ir.Body, target Target) []ir.BlockID {
 	b.target, b.calls.Target, b.legal, b.body, b.layout, b.f = target, target, d.Legal, body, body.Module.Layout, d.Fn
 	b.slots = mir.Zeroed(b.slots, len(body.Values))
 	b.facts, b.edgeCopies, b.hasMustTail, b.form = b.facts[:0], append(b.edgeCopies[:0], edgeCopy{}), false, form{}
-	b.checkType(body.Func.Signature.Type.Elem, trace.Arguments)
+	b.fn.CheckType(body.Func.Signature.Type.Elem, trace.Arguments)
 	b.result = b.describeResult(b.result.Values, &body.Func.Signature)
-	b.makeBlocks()
+	b.blocks = mir.Zeroed(b.blocks, len(body.Blocks))
+	b.fn.Begin(b.f, body)
 	b.scanUses()
 	b.assignRegisters()
-	return b.order
+	return b.fn.Order
 }
 
 // Block fills an empty DAG with one block's nodes, and returns the machine block to which its code belongs.
@@ -116,7 +124,7 @@ func (b *Builder) Block(d *dag.DAG, block ir.BlockID) *mir.Block {
 	}
 	d.Sweep()
 	d.RecordMatch(ruleUnused, nil, nil)
-	return b.blocks[block].machine
+	return b.fn.Block(block)
 }
 
 func (b *Builder) recordStep(v ir.Value) {

@@ -8,13 +8,12 @@ import (
 	"dagbolt/core/dag/calls"
 	"dagbolt/core/ir"
 	"dagbolt/core/ir/intrinsic"
+	"dagbolt/core/lowering"
 	"dagbolt/core/trace"
 	"dagbolt/core/vt"
 )
 
 var (
-	ruleTailCall = trace.Optional("tail-call",
-		"Turns a call that is followed by a return into a jump, so that the callee returns straight to this function's caller.")
 	ruleKnownRoutine = trace.Optional("known-math-routine",
 		"Treats a call of sqrt, fabs or copysign that touches no memory as the operation itself, which may be one instruction.")
 )
@@ -56,7 +55,7 @@ func (b *Builder) ordinaryCall(v ir.Value, in *ir.Inst) {
 	}
 	call := calls.Call{
 		Callee: b.value(in.Callee()), Signature: signature, Args: b.args, Params: b.params,
-		Result: b.describeResult(b.results, signature), MustTail: in.Flags.Has(ir.FlagMustTail), Tail: b.mayTailCall(v, in),
+		Result: b.describeResult(b.results, signature), MustTail: in.Flags.Has(ir.FlagMustTail), Tail: b.fn.MayTailCall(v, b.index),
 	}
 	b.results = call.Result.Values
 	if b.afterLoads(); call.Tail || call.MustTail {
@@ -64,36 +63,12 @@ func (b *Builder) ordinaryCall(v ir.Value, in *ir.Inst) {
 	}
 	outcome := b.calls.Call(b.d, b.root, &call)
 	if b.root, b.ended = outcome.Chain, outcome.Tail; b.ended {
-		b.f.Ctx.Fire(ruleTailCall)
+		b.f.Ctx.Fire(lowering.TailCall)
 		return
 	}
 	if b.setAll(v, outcome.Values...); in.Type.Kind == ir.IntKind {
 		b.set(v, b.withRange(outcome.Values[0], in))
 	}
-}
-
-// mayTailCall reports whether the function does nothing after the call but return its result, in the same form.
-func (b *Builder) mayTailCall(v ir.Value, in *ir.Inst) bool {
-	const extensions = ir.AttrSignExt | ir.AttrZeroExt | ir.AttrInReg
-	function, ret := b.body.Func, b.body.Terminator(b.block)
-	if !in.Flags.Has(ir.FlagTail) || ret.Op != ir.OpRet || !b.f.Ctx.Optimize || !b.f.Ctx.Enabled(ruleTailCall) ||
-		b.body.StackGuard != ir.NoValue || b.f.ReturnsTwice || function.Attrs.Get("disable-tail-calls") == "true" {
-		return false
-	}
-	rest := b.body.Blocks[b.block].Insts[b.index+1:]
-	for _, between := range rest[:len(rest)-1] {
-		if id := b.body.At(between).Intrinsic; id != intrinsic.LifetimeEnd && id != intrinsic.Assume {
-			return false
-		}
-	}
-	if len(ret.Args) == 0 {
-		return true
-	}
-	if c := b.body.Constant(ret.Args[0]); c != nil {
-		return c.IsUndefined()
-	}
-	promised := function.Result.Attr & extensions
-	return ret.Args[0] == v && (promised == in.Call.Result.Attr&extensions || promised == 0 && !in.Call.Result.Has(ir.AttrInReg))
 }
 
 // knownRoutine builds the operation that a call of a C math routine stands for, and reports whether it did.

@@ -39,7 +39,7 @@ func (b *Builder) terminator(v ir.Value, in *ir.Inst) {
 	}
 }
 
-func (b *Builder) destination(block ir.BlockID) dag.Value { return b.d.Block(b.blocks[block].machine) }
+func (b *Builder) destination(block ir.BlockID) dag.Value { return b.d.Block(b.fn.Block(block)) }
 
 func (b *Builder) jump(to ir.BlockID) {
 	if to != b.block+1 {
@@ -70,11 +70,7 @@ func (b *Builder) negation(condition dag.Value) dag.Value {
 }
 
 func (b *Builder) jumpThroughTable(in *ir.Inst) {
-	targets := make([]*mir.Block, len(in.Blocks))
-	for i, to := range in.Blocks {
-		targets[i] = b.blocks[to].machine
-	}
-	table := b.d.Leaf(dag.JumpTable, vt.Pointer, mir.Operand{Kind: mir.KindJumpTable, Index: uint32(b.f.NewJumpTable(targets))})
+	table := b.d.Leaf(dag.JumpTable, vt.Pointer, b.fn.NewJumpTable(in))
 	b.effect(b.d.Multi(dag.BrJT, chainOnly, b.afterEffectsAndExports(), table, b.value(in.Args[0])))
 }
 
@@ -84,7 +80,7 @@ func (b *Builder) invoke(v ir.Value, in *ir.Inst) {
 	b.afterEffectsAndExports()
 	begin := b.placeLabel()
 	b.call(v, in)
-	b.f.CallSites = append(b.f.CallSites, mir.CallSite{Begin: begin, End: b.placeLabel(), Pad: b.blocks[in.Blocks[1]].machine})
+	b.f.CallSites = append(b.f.CallSites, mir.CallSite{Begin: begin, End: b.placeLabel(), Pad: b.fn.Block(in.Blocks[1])})
 	b.export(v)
 	b.copyPhiInputs(v, true)
 	b.jump(in.Blocks[0])
@@ -97,11 +93,8 @@ func (b *Builder) placeLabel() mir.Label {
 }
 
 func (b *Builder) landingPad(v ir.Value, in *ir.Inst) {
-	block := b.blocks[b.block].machine
-	block.Pad.Cleanup = in.Flags.Has(ir.FlagCleanup)
-	for _, arg := range in.Args {
-		block.Pad.Clauses = append(block.Pad.Clauses, b.clause(b.body.Constant(arg)))
-	}
+	block := b.fn.Block(b.block)
+	b.fn.DescribePad(in)
 	exception, selector := b.target.ExceptionRegisters()
 	b.args = b.args[:0]
 	for i, member := range b.memberTypes(nil, in.Type) {
@@ -114,27 +107,4 @@ func (b *Builder) landingPad(v ir.Value, in *ir.Inst) {
 		}
 	}
 	b.setAll(v, b.args...)
-}
-
-func (b *Builder) clause(c *ir.Constant) mir.Clause {
-	if c == nil {
-		b.d.Fail("a clause of this landingpad is not the address of a global")
-	}
-	if c.Type.Kind != ir.ArrayKind {
-		return mir.Clause{TypeIDs: []int{b.typeID(c)}}
-	}
-	clause := mir.Clause{Filter: true}
-	for i := range int(c.Type.Len) {
-		b.f.Ctx.Spend(1)
-		clause.TypeIDs = append(clause.TypeIDs, b.typeID(c.Element(i)))
-	}
-	return clause
-}
-
-func (b *Builder) typeID(c *ir.Constant) int {
-	if c == nil || c.Kind != ir.ConstGlobal {
-		return b.f.TypeID("")
-	}
-	b.f.Symbol(c.Global.Name, c.Global)
-	return b.f.TypeID(c.Global.Name)
 }

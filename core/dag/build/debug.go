@@ -13,26 +13,12 @@ import (
 func (b *Builder) addDebugValues() {
 	for index, v := range b.body.Blocks[b.block].Insts {
 		for _, record := range b.body.DebugValuesBefore(v) {
-			expression := record.Expression
-			if record.IsAddress {
-				expression = withDeref(expression)
-			}
-			b.f.DebugVariables = append(b.f.DebugVariables, mir.DebugVariable{
-				Name: b.body.Func.Name + ":" + record.Variable, Expression: expression,
-			})
 			b.d.DebugValues = append(b.d.DebugValues, dag.DebugValue{
-				Value: b.debugLocation(record.Value), Variable: mir.Imm(int64(len(b.f.DebugVariables) - 1)),
+				Value: b.debugLocation(record.Value), Variable: b.fn.DebugVariable(&record),
 				Order: index, Origin: record.Origin,
 			})
 		}
 	}
-}
-
-func withDeref(expression string) string {
-	if expression == "" {
-		return "DW_OP_deref"
-	}
-	return "DW_OP_deref, " + expression
 }
 
 // debugLocation returns the node that holds a value, or an undefined one if no single register or constant does.
@@ -43,8 +29,8 @@ func (b *Builder) debugLocation(v ir.Value) dag.Value {
 	}
 	s, t := &b.slots[v], b.body.TypeOf(v)
 	switch c := b.body.Constant(v); {
-	case s.frame != 0:
-		return d.Leaf(dag.TargetFrameIndex, vt.Pointer, mir.FrameRef(s.frame-1))
+	case b.fn.IsObject(v):
+		return d.Leaf(dag.TargetFrameIndex, vt.Pointer, mir.FrameRef(b.fn.Object(v)))
 	case c != nil && (c.Kind <= ir.ConstFloat && t.Bits() <= 64 || c.Kind == ir.ConstZero && t.Kind == ir.PointerKind):
 		return b.constant(c)
 	case s.reg != mach.NoReg && b.countRegisters(t) == 1 && (!b.isBuilt(v) || b.body.At(v).Block != b.block || s.machinePhi != nil):

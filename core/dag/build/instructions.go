@@ -134,7 +134,7 @@ func (b *Builder) selectMembers(v ir.Value, in *ir.Inst) {
 func (b *Builder) elementAddress(in *ir.Inst) dag.Value {
 	d, t := b.d, in.Type.VT
 	address := b.broadcast(t, b.value(in.Args[0]))
-	offset := b.walkIndices(in, func(index ir.Value, stride int64) {
+	offset := b.fn.WalkIndices(in, func(index ir.Value, stride int64) {
 		step := b.value(index)
 		step = b.broadcast(t, d.Resize(dag.SignExtend, d.Type(step).WithElement(vt.Pointer), step))
 		if stride > 0 && stride&(stride-1) == 0 && stride < 1<<32 {
@@ -145,34 +145,6 @@ func (b *Builder) elementAddress(in *ir.Inst) dag.Value {
 		address = d.Binary(dag.Add, address, step)
 	})
 	return d.BinaryImm(dag.Add, address, offset)
-}
-
-// walkIndices returns the sum of a getelementptr's constant steps, and reports each variable index with its stride.
-func (b *Builder) walkIndices(in *ir.Inst, variable func(index ir.Value, stride int64)) (offset int64) {
-	t := in.Elem
-	for i, index := range in.Args[1:] {
-		var c *ir.Constant
-		if c = b.body.Constant(index); c != nil {
-			c = c.Splat()
-		}
-		if i > 0 && t.Kind == ir.StructKind {
-			field := int(c.Int.Int64())
-			offset, t = offset+b.layout.Offset(t, field), t.Fields[field]
-			continue
-		}
-		if i > 0 {
-			t = t.Elem
-		}
-		if t.Kind == ir.ForeignKind {
-			b.checkType(t, in.Origin)
-		}
-		if c != nil && c.Kind == ir.ConstInt {
-			offset += c.Int.Int64() * b.layout.Size(t)
-		} else {
-			variable(index, b.layout.Size(t))
-		}
-	}
-	return int64(int32(offset))
 }
 
 // broadcast returns x in every lane of t, if t is a vector and x is not.

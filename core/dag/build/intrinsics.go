@@ -71,8 +71,8 @@ func (b *Builder) hint(v ir.Value, in *ir.Inst, args []ir.Value) bool {
 }
 
 func (b *Builder) markLifetime(op dag.Op, object ir.Value) {
-	if frame := b.slots[object].frame; frame != 0 && b.f.Ctx.Optimize {
-		b.effect(b.d.Multi(op, chainOnly, b.afterLoads(), b.d.Leaf(dag.TargetFrameIndex, vt.Pointer, mir.FrameRef(frame-1))))
+	if b.fn.IsObject(object) && b.f.Ctx.Optimize {
+		b.effect(b.d.Multi(op, chainOnly, b.afterLoads(), b.d.Leaf(dag.TargetFrameIndex, vt.Pointer, mir.FrameRef(b.fn.Object(object)))))
 	}
 }
 
@@ -113,7 +113,7 @@ func (b *Builder) systemIntrinsic(v ir.Value, in *ir.Inst, args []ir.Value) bool
 	case intrinsic.ThreadPointer:
 		b.set(v, d.Node(dag.ThreadPointer, vt.Pointer))
 	case intrinsic.EHTypeidFor:
-		b.set(v, d.Constant(int64(b.typeID(b.body.Constant(args[0]))), vt.I32))
+		b.set(v, d.Constant(int64(b.fn.TypeID(b.body.Constant(args[0]))), vt.I32))
 	case intrinsic.ClearCache:
 		b.library("__clear_cache", vt.None, b.valuesOfAll(args)...)
 	case intrinsic.ReadRegister, intrinsic.ReadVolatileRegister:

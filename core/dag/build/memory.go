@@ -18,7 +18,7 @@ func (b *Builder) memoryInstruction(v ir.Value, in *ir.Inst) {
 	d := b.d
 	switch in.Op {
 	case ir.OpAlloca:
-		if b.slots[v].frame == 0 {
+		if !b.fn.IsObject(v) {
 			b.set(v, b.dynamicAlloca(in))
 		}
 	case ir.OpLoad:
@@ -42,24 +42,6 @@ func (b *Builder) memoryInstruction(v ir.Value, in *ir.Inst) {
 	}
 }
 
-// makeObject gives a static alloca its place in the frame.
-func (b *Builder) makeObject(v ir.Value, in *ir.Inst) {
-	const maxObject = 1<<31 - 1
-	if in.Elem.Kind == ir.ForeignKind {
-		b.checkType(in.Elem, in.Origin)
-	}
-	count, _ := b.body.Int(in.Args[0])
-	size := min(b.layout.Size(in.Elem), maxObject+1) * int64(count.Limited(maxObject))
-	if size >= maxObject {
-		b.f.Ctx.Fail(in.Origin, "this alloca needs 2 GiB or more of stack, which a 32-bit frame cannot hold")
-	}
-	index := b.f.Frame.NewObject(max(size, 1), int64(in.Align))
-	if b.f.Frame.Objects[index].Name = in.Name; v == b.body.StackGuard {
-		b.f.Frame.Objects[index].Kind = mir.ObjectGuard
-	}
-	b.slots[v].frame = index + 1
-}
-
 func (b *Builder) dynamicAlloca(in *ir.Inst) dag.Value {
 	d, stackAlign := b.d, int64(b.legal.StackAlign)
 	b.f.Frame.HasDynamic = true
@@ -67,104 +49,6 @@ func (b *Builder) dynamicAlloca(in *ir.Inst) dag.Value {
 	bytes = d.BinaryImm(dag.And, d.BinaryImm(dag.Add, bytes, stackAlign-1), -stackAlign)
 	align := d.Constant(max(int64(in.Align), stackAlign), vt.I32)
 	return b.effect(d.Multi(dag.DynamicStackAlloc, withChain(vt.Pointer), b.afterLoads(), bytes, align))
-}
-
-// place returns an address with the object that it lies in, as far as the IR shows that.
-func (b *Builder) place(pointer ir.Value, align int) calls.Place {
-	const maxSteps = 8
-	mem := mir.Mem{Align: uint32(max(align, 1)), Base: mir.BaseValue}
-	// exact is the last base from which the address is a constant distance.
-	base, exact, offset := pointer, ir.NoValue, int64(0)
-	for steps := 0; steps < maxSteps && b.body.At(base).Op == ir.OpGetElementPtr; steps++ {
-		in := b.body.At(base)
-		offset += b.walkIndices(in, func(ir.Value, int64) {
-			if exact == ir.NoValue {
-				exact, mem.Offset = base, offset
-			}
-		})
-		base = in.Args[0]
-	}
-	switch {
-	case exact == ir.NoValue:
-		mem.Object, mem.Offset = uint32(base), offset
-		b.identifyObject(&mem, base)
-	case b.identifyVariable(&mem, base):
-	default:
-		mem.Object = uint32(exact)
-	}
-	return calls.Place{Address: b.value(pointer), Mem: mem}
-}
-
-// identifyVariable describes an access at a variable offset from a base, if the base is an object of its own.
-func (b *Builder) identifyVariable(mem *mir.Mem, base ir.Value) bool {
-	found := mir.Mem{Align: mem.Align, Flags: mir.MemVariableOffset}
-	if b.identifyObject(&found, base); found.Base < mir.BaseArgument {
-		return false
-	}
-	*mem = found
-	return true
-}
-
-func (b *Builder) identifyObject(mem *mir.Mem, base ir.Value) {
-	align := 1
-	switch def := b.body.At(base); {
-	case b.slots[base].frame != 0:
-		mem.Base, mem.Object = mir.BaseFrame, uint32(b.slots[base].frame-1)
-		align = int(b.f.Frame.Objects[mem.Object].Align)
-	case def.Op == ir.OpArgument:
-		index := b.body.ArgumentIndex(base)
-		attributes := &b.body.Func.Params[index]
-		if attributes.Has(ir.AttrByVal | ir.AttrInAlloca | ir.AttrPreallocated) {
-			return
-		}
-		if mem.Base, mem.Object = mir.BaseArgument, uint32(index); attributes.Has(ir.AttrNoAlias) {
-			mem.Base = mir.BaseNoAlias
-		}
-	case def.Const != nil && def.Const.Kind == ir.ConstGlobal && def.Const.Global.Kind == ir.Variable:
-		global := def.Const.Global
-		mem.Base, mem.Object = mir.BaseGlobal, uint32(b.f.Symbol(global.Name, global))
-		mem.Offset, align = mem.Offset+int64(def.Const.Offset), max(global.Align, 1)
-		if global.Constant {
-			mem.Flags |= mir.MemInvariant
-		}
-	}
-	if !mem.Is(mir.MemVariableOffset) {
-		combined := mem.Offset | int64(align)
-		mem.Align = max(mem.Align, uint32(combined&-combined))
-	}
-}
-
-// accessPlace returns the place that a load, store or atomic instruction touches.
-func (b *Builder) accessPlace(pointer ir.Value, in *ir.Inst, t *ir.Type) calls.Place {
-	place := b.place(pointer, int(in.Align))
-	mem := &place.Mem
-	mem.Ordering = mir.Ordering(in.Ordering)
-	if in.Flags.Has(ir.FlagVolatile) {
-		mem.Flags |= mir.MemVolatile
-	}
-	if in.Flags.Has(ir.FlagNonTemporal) {
-		mem.Flags |= mir.MemNonTemporal
-	}
-	if in.Flags.Has(ir.FlagInvariant) {
-		mem.Flags |= mir.MemInvariant
-	}
-	if !mem.Is(mir.MemVariableOffset) && mem.Offset >= 0 && mem.Offset+b.layout.StoreSize(t) <= b.objectSize(mem) {
-		mem.Flags |= mir.MemDereferenceable
-	}
-	return place
-}
-
-// objectSize returns how many bytes certainly exist at the base of an access.
-func (b *Builder) objectSize(mem *mir.Mem) int64 {
-	switch mem.Base {
-	case mir.BaseFrame:
-		return b.f.Frame.Objects[mem.Object].Size
-	case mir.BaseGlobal:
-		if global := b.f.Symbols[mem.Object].Global; global.Linkage != ir.ExternWeak {
-			return b.layout.StoreSize(global.ValueType)
-		}
-	}
-	return 0
 }
 
 func (b *Builder) load(v ir.Value, in *ir.Inst) {
@@ -244,4 +128,14 @@ func (b *Builder) nextUnnamed(v ir.Value, in *ir.Inst) {
 		b.args = append(b.args, b.effect(d.Multi(dag.VAArg, withChain(member.Type.VT), b.afterLoads(), list, align)))
 	}
 	b.setAll(v, b.args...)
+}
+
+// place returns an address with the object that it lies in.
+func (b *Builder) place(pointer ir.Value, align int) calls.Place {
+	return calls.Place{Address: b.value(pointer), Mem: b.fn.Mem(pointer, align)}
+}
+
+// accessPlace returns the place that a load, store or atomic instruction touches.
+func (b *Builder) accessPlace(pointer ir.Value, in *ir.Inst, t *ir.Type) calls.Place {
+	return calls.Place{Address: b.value(pointer), Mem: b.fn.AccessMem(pointer, in, t)}
 }

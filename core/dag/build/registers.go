@@ -40,39 +40,19 @@ func (c *crossing) extension() dag.Op {
 	return dag.AnyExtend
 }
 
-// checkType refuses the types that no DAG value can have.
-func (b *Builder) checkType(t *ir.Type, origin trace.Origin) {
-	switch {
-	case t.Kind == ir.ForeignKind:
-		b.f.Ctx.Fail(origin, "the type %s is not supported on this target", t)
-	case !t.IsAggregate():
-	case abi.CountMembers(t) > abi.MaxMembers:
-		b.f.Ctx.Fail(origin, "an aggregate value has more than the limit of %d members; copy it with llvm.memcpy", abi.MaxMembers)
-	case t.Kind == ir.ArrayKind:
-		b.checkType(t.Elem, origin)
-	default:
-		b.f.Ctx.Spend(len(t.Fields))
-		for _, field := range t.Fields {
-			b.checkType(field, origin)
-		}
-	}
-}
-
 // scanUses finds the values that are used at all, and those that are used outside their block.
 func (b *Builder) scanUses() {
 	b.phis = b.phis[:0]
 	for _, t := range b.body.Func.Signature.Type.Fields {
-		b.checkType(t, trace.Arguments)
+		b.fn.CheckType(t, trace.Arguments)
 	}
 	for id := range b.body.Blocks {
 		for _, v := range b.body.Blocks[id].Insts {
 			in := b.body.At(v)
-			b.checkType(in.Type, in.Origin)
+			b.fn.CheckType(in.Type, in.Origin)
 			switch {
 			case in.Op == ir.OpPhi:
 				b.phis = append(b.phis, v)
-			case in.Op == ir.OpAlloca && b.body.IsStaticAlloca(v):
-				b.makeObject(v, in)
 			case in.Flags.Has(ir.FlagMustTail):
 				b.hasMustTail = true
 			}
@@ -86,7 +66,7 @@ func (b *Builder) scanUses() {
 func (b *Builder) noteUse(v ir.Value, user *ir.Inst) {
 	def, s := b.body.At(v), &b.slots[v]
 	if def.Op == ir.OpConstant {
-		b.checkType(def.Type, user.Origin)
+		b.fn.CheckType(def.Type, user.Origin)
 		return
 	}
 	s.used = true
@@ -124,7 +104,7 @@ func leanOf(user *ir.Inst) int8 {
 func (b *Builder) assignRegisters() {
 	b.spreadLeans()
 	for v := range b.slots {
-		if s := &b.slots[v]; s.crosses && s.frame == 0 {
+		if s := &b.slots[v]; s.crosses && !b.fn.IsObject(ir.Value(v)) {
 			s.reg = b.newRegisters(b.body.TypeOf(ir.Value(v)))
 		}
 	}
@@ -207,10 +187,10 @@ func (b *Builder) makePhi(phi ir.Value) {
 	for i, pred := range in.Blocks {
 		if state := &b.blocks[pred]; state.lastPhi != phi {
 			state.lastPhi = phi
-			operands = append(operands, mir.Reg(b.phiInput(phi, in.Args[i], state)), mir.BlockRef(state.machine))
+			operands = append(operands, mir.Reg(b.phiInput(phi, in.Args[i], state)), mir.BlockRef(b.fn.Block(pred)))
 		}
 	}
-	at := b.blocks[in.Block].machine.AtEnd(in.Origin)
+	at := b.fn.Block(in.Block).AtEnd(in.Origin)
 	for range b.countRegisters(in.Type) {
 		if made := at.Emit(mach.PHI, operands...); b.slots[phi].machinePhi == nil {
 			b.slots[phi].machinePhi = made

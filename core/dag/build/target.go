@@ -3,6 +3,7 @@ package build
 import (
 	"dagbolt/core/dag"
 	"dagbolt/core/dag/calls"
+	"dagbolt/core/lowering"
 	"dagbolt/core/mach"
 	"dagbolt/core/vt"
 )
@@ -17,7 +18,7 @@ type Target interface {
 	// AsmConstraint explains one inline-assembly constraint code, such as "r", "ZC" or "{$2}", for an operand of a type.
 	// The type is vt.None for a clobber. Building itself knows i, n, s, X, g and matching digits; it asks about the
 	// rest, m included. The zero Constraint means that the code is unknown or does not suit the type.
-	AsmConstraint(d *dag.DAG, code string, t vt.Type) Constraint
+	AsmConstraint(code string, t vt.Type) lowering.Constraint
 	// NamedRegister returns the register that llvm.read_register means by a name, or mach.NoReg.
 	NamedRegister(name string) mach.Reg
 	// ExceptionRegisters returns where a landing pad finds the exception and its selector.
@@ -32,29 +33,4 @@ type IntrinsicCall struct {
 	Chain   dag.Value
 	Args    []dag.Value
 	Results []vt.Type
-}
-
-// ConstraintKind says what an inline-assembly constraint asks for.
-type ConstraintKind uint8
-
-// The kinds of constraint.
-const (
-	UnknownConstraint ConstraintKind = iota
-	RegisterConstraint
-	ImmediateConstraint
-	MemoryConstraint
-)
-
-// Constraint is the meaning of an inline-assembly constraint code.
-type Constraint struct {
-	Kind ConstraintKind
-	// Class holds the operand, in registers of the legal type Type; a wider value takes several. Reg, if set, is the one
-	// register that will do, and further parts go in the registers that follow it in Class.
-	Class mach.ClassID
-	Reg   mach.Reg
-	Type  vt.Type
-	// Accepts reports whether an immediate, sign-extended, is in range.
-	Accepts func(value int64) bool
-	// OffsetBits is the width of the signed offset that a memory operand may add to its base register, or 0.
-	OffsetBits int
 }

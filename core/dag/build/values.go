@@ -61,11 +61,11 @@ func (b *Builder) valuesOfAll(values []ir.Value) []dag.Value {
 // fetch builds a value that no instruction of this block makes.
 func (b *Builder) fetch(v ir.Value) {
 	var buffer [4]dag.Value
-	switch c, s := b.body.Constant(v), &b.slots[v]; {
+	switch c := b.body.Constant(v); {
 	case c != nil:
 		b.setAll(v, b.appendConstant(buffer[:0], c)...)
-	case s.frame != 0:
-		b.set(v, b.d.Frame(s.frame-1))
+	case b.fn.IsObject(v):
+		b.set(v, b.d.Frame(b.fn.Object(v)))
 	default:
 		b.setAll(v, b.copyIn(buffer[:0], v)...)
 	}

@@ -1,4 +1,4 @@
-package build
+package lowering
 
 import (
 	"dagbolt/core/ir"
@@ -8,10 +8,6 @@ import (
 
 type blockState struct {
 	machine *mir.Block
-	// firstCopy starts the block's list in Builder.edgeCopies.
-	firstCopy int32
-	// lastPhi is the latest phi that was given an input from this block.
-	lastPhi ir.Value
 	// rarity says how seldom the block runs, or is 0.
 	rarity rarity
 }
@@ -31,39 +27,39 @@ const (
 	neverInUse rarity = 16
 )
 
-func (b *Builder) makeBlocks() {
-	b.blocks = mir.Zeroed(b.blocks, len(b.body.Blocks))
-	for id := range b.body.Blocks {
-		source, block := &b.body.Blocks[id], b.f.NewBlock()
+func (fn *Function) makeBlocks() {
+	fn.blocks = mir.Zeroed(fn.blocks, len(fn.body.Blocks))
+	for id := range fn.body.Blocks {
+		source, block := &fn.body.Blocks[id], fn.f.NewBlock()
 		block.Name, block.IRBlock = source.Name, int32(id)
 		if source.AddressTaken {
-			block.AddressLabels = []mir.SymbolID{b.f.Symbol(ir.BlockLabel(b.body.Func, source.Name), nil)}
+			block.AddressLabels = []mir.SymbolID{fn.f.Symbol(ir.BlockLabel(fn.body.Func, source.Name), nil)}
 		}
-		if b.body.IsLandingPad(ir.BlockID(id)) {
+		if fn.body.IsLandingPad(ir.BlockID(id)) {
 			block.Pad = &mir.LandingPad{}
 		}
-		b.blocks[id].machine = block
+		fn.blocks[id].machine = block
 	}
-	for id := range b.blocks {
-		b.addEdges(ir.BlockID(id))
+	for id := range fn.blocks {
+		fn.addEdges(ir.BlockID(id))
 	}
-	flow := b.f.Flow()
-	b.order = b.order[:0]
+	flow := fn.f.Flow()
+	fn.Order = fn.Order[:0]
 	for _, block := range flow.Order {
-		b.order = append(b.order, ir.BlockID(block.IRBlock))
+		fn.Order = append(fn.Order, ir.BlockID(block.IRBlock))
 	}
-	if b.f.Ctx.Optimize {
-		b.guessProbabilities(flow)
+	if fn.f.Ctx.Optimize {
+		fn.guessProbabilities(flow)
 	}
-	for id := range b.blocks {
-		if !flow.Reaches(b.blocks[id].machine) {
-			b.order = append(b.order, ir.BlockID(id))
+	for id := range fn.blocks {
+		if !flow.Reaches(fn.blocks[id].machine) {
+			fn.Order = append(fn.Order, ir.BlockID(id))
 		}
 	}
 }
 
-func (b *Builder) addEdges(id ir.BlockID) {
-	terminator := b.body.Terminator(id)
+func (fn *Function) addEdges(id ir.BlockID) {
+	terminator := fn.body.Terminator(id)
 	weights, total := terminator.Weights(), uint64(0)
 	for _, weight := range weights {
 		total += uint64(weight)
@@ -73,18 +69,18 @@ func (b *Builder) addEdges(id ir.BlockID) {
 		if total != 0 {
 			prob = mir.Prob(uint64(weights[i]) * uint64(mir.Always) / total)
 		}
-		b.blocks[id].machine.AddSucc(b.blocks[to].machine, prob)
+		fn.blocks[id].machine.AddSucc(fn.blocks[to].machine, prob)
 		if terminator.Op == ir.OpCallBr && i > 0 {
-			b.blocks[to].machine.Pinned = true
+			fn.blocks[to].machine.Pinned = true
 		}
 	}
 }
 
-func (b *Builder) guessProbabilities(flow *mir.Flow) {
-	for i := len(b.order) - 1; i >= 0; i-- {
-		id := b.order[i]
-		b.blocks[id].rarity = b.rarityOf(id)
-		terminator, block := b.body.Terminator(id), b.blocks[id].machine
+func (fn *Function) guessProbabilities(flow *mir.Flow) {
+	for i := len(fn.Order) - 1; i >= 0; i-- {
+		id := fn.Order[i]
+		fn.blocks[id].rarity = fn.rarityOf(id)
+		terminator, block := fn.body.Terminator(id), fn.blocks[id].machine
 		if len(block.Succs) != 2 || terminator.Weights() != nil || terminator.Op == ir.OpJumpTable {
 			continue
 		}
@@ -95,10 +91,10 @@ func (b *Builder) guessProbabilities(flow *mir.Flow) {
 			if loop != nil && !flow.Contains(loop, edge.To) {
 				edge.Prob = loopExitWeight
 			}
-			edge.Prob >>= b.blocks[edge.To.IRBlock].rarity
+			edge.Prob >>= fn.blocks[edge.To.IRBlock].rarity
 		}
 		if block.Succs[0].Prob == block.Succs[1].Prob && terminator.Op == ir.OpCondBr {
-			if rarer, guessed := b.rarerOutcome(b.body.At(terminator.Args[0])); guessed {
+			if rarer, guessed := fn.rarerOutcome(fn.body.At(terminator.Args[0])); guessed {
 				block.Succs[rarer].Prob = unlikelyWeight
 			}
 		}
@@ -109,19 +105,19 @@ func (b *Builder) guessProbabilities(flow *mir.Flow) {
 }
 
 // rarityOf judges a block by its own code, and by that of its successors, which have been judged already.
-func (b *Builder) rarityOf(id ir.BlockID) rarity {
-	terminator := b.body.Terminator(id)
-	if terminator.Op == ir.OpUnreachable || b.blocks[id].machine.Pad != nil {
+func (fn *Function) rarityOf(id ir.BlockID) rarity {
+	terminator := fn.body.Terminator(id)
+	if terminator.Op == ir.OpUnreachable || fn.blocks[id].machine.Pad != nil {
 		return neverInUse
 	}
 	var least rarity
 	for i, to := range terminator.Blocks {
-		if i == 0 || b.blocks[to].rarity < least {
-			least = b.blocks[to].rarity
+		if i == 0 || fn.blocks[to].rarity < least {
+			least = fn.blocks[to].rarity
 		}
 	}
-	for _, v := range b.body.Blocks[id].Insts {
-		if in := b.body.At(v); in.Op == ir.OpCall && in.Intrinsic == intrinsic.None && in.Call.Attrs.Has(ir.AttrCold) {
+	for _, v := range fn.body.Blocks[id].Insts {
+		if in := fn.body.At(v); in.Op == ir.OpCall && in.Intrinsic == intrinsic.None && in.Call.Attrs.Has(ir.AttrCold) {
 			return max(least, coldCall)
 		}
 	}
@@ -130,13 +126,13 @@ func (b *Builder) rarityOf(id ir.BlockID) rarity {
 
 // rarerOutcome guesses that pointers and floats are seldom equal, and that integers are seldom zero or negative. It
 // returns 0 if the comparison seldom holds, and 1 if it seldom fails.
-func (b *Builder) rarerOutcome(compare *ir.Inst) (int, bool) {
+func (fn *Function) rarerOutcome(compare *ir.Inst) (int, bool) {
 	if compare.Op != ir.OpICmp && compare.Op != ir.OpFCmp {
 		return 0, false
 	}
-	c, isConstant := b.body.Int(compare.Args[1])
+	c, isConstant := fn.body.Int(compare.Args[1])
 	atZero := isConstant && (c.IsZero() || c.IsAllOnes())
-	if !atZero && b.body.TypeOf(compare.Args[0]).Kind == ir.IntKind {
+	if !atZero && fn.body.TypeOf(compare.Args[0]).Kind == ir.IntKind {
 		return 0, false
 	}
 	switch compare.Pred {

@@ -1,0 +1,65 @@
+package pipeline
+
+import (
+	"fmt"
+	"maps"
+
+	"dagbolt/core/ir/parse"
+)
+
+// cache keeps the functions of the last few compilations, so that an edit compiles only those it affects.
+type cache struct {
+	entries map[cacheKey]*cacheEntry
+	// keys belong to the functions of the present job.
+	keys  []cacheKey
+	clock int
+}
+
+type cacheKey struct {
+	function  parse.Fingerprint
+	subtarget *Subtarget
+	// flags are those that change the code but not the subtarget.
+	flags string
+}
+
+type cacheEntry struct {
+	compiled *compiled
+	lastUsed int
+}
+
+// keptCompilations lets two outputs be compared, and an edit be undone, without compiling again.
+const keptCompilations = 6
+
+// fill gives the job's functions what is known of them, and returns the others.
+func (c *cache) fill(j *job) []*function {
+	o := j.options
+	flags := fmt.Sprint(o.Level > 0, o.FramePointer, o.GlobalISel, o.GlobalISelFallsBack, o.Verify, o.DisabledRules, o.DisabledPasses)
+	var missing []*function
+	c.keys = c.keys[:0]
+	for i := range j.functions {
+		f := &j.functions[i]
+		key := cacheKey{j.file.Fingerprint(f.global), f.subtarget, flags}
+		if entry := c.entries[key]; entry != nil && f.compiled == nil {
+			f.compiled = entry.compiled
+		} else if f.compiled == nil {
+			missing = append(missing, f)
+		}
+		c.keys = append(c.keys, key)
+	}
+	return missing
+}
+
+// keep stores the job's functions and drops old ones. Diagnostics hold line numbers, so their functions are not kept.
+func (c *cache) keep(j *job) {
+	if c.clock++; c.entries == nil {
+		c.entries = map[cacheKey]*cacheEntry{}
+	}
+	for i, f := range j.functions {
+		if entry := c.entries[c.keys[i]]; entry != nil {
+			entry.lastUsed = c.clock
+		} else if len(f.compiled.diagnostics) == 0 {
+			c.entries[c.keys[i]] = &cacheEntry{f.compiled, c.clock}
+		}
+	}
+	maps.DeleteFunc(c.entries, func(_ cacheKey, entry *cacheEntry) bool { return c.clock-entry.lastUsed >= keptCompilations })
+}
