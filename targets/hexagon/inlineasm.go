@@ -4,15 +4,14 @@ import (
 	"strings"
 
 	"dagbolt/core/asm"
-	"dagbolt/core/dag"
-	"dagbolt/core/dag/build"
+	"dagbolt/core/lowering"
 	"dagbolt/core/mach"
 	"dagbolt/core/mir"
 	"dagbolt/core/vt"
 )
 
 // AsmConstraint implements build.Target.
-func (s *subtarget) AsmConstraint(_ *dag.DAG, code string, t vt.Type) build.Constraint {
+func (s *subtarget) AsmConstraint(code string, t vt.Type) lowering.Constraint {
 	switch code {
 	case "r":
 		if t.Bits() > 32 {
@@ -22,21 +21,21 @@ func (s *subtarget) AsmConstraint(_ *dag.DAG, code string, t vt.Type) build.Cons
 	case "a":
 		return inRegister(ModRegs, mach.NoReg)
 	case "m", "o":
-		return build.Constraint{Kind: build.MemoryConstraint}
+		return lowering.Constraint{Kind: lowering.MemoryConstraint}
 	}
 	if name, named := strings.CutPrefix(code, "{"); named {
 		return namedConstraint(registerNamed(strings.TrimSuffix(name, "}")), t)
 	}
-	return build.Constraint{}
+	return lowering.Constraint{}
 }
 
-func inRegister(class mach.ClassID, r mach.Reg) build.Constraint {
-	return build.Constraint{Kind: build.RegisterConstraint, Class: class, Reg: r, Type: Machine.Classes[class].Types[0]}
+func inRegister(class mach.ClassID, r mach.Reg) lowering.Constraint {
+	return lowering.Constraint{Kind: lowering.RegisterConstraint, Class: class, Reg: r, Type: Machine.Classes[class].Types[0]}
 }
 
-func namedConstraint(r mach.Reg, t vt.Type) build.Constraint {
+func namedConstraint(r mach.Reg, t vt.Type) lowering.Constraint {
 	if r == mach.NoReg {
-		return build.Constraint{}
+		return lowering.Constraint{}
 	}
 	if pair := Machine.Super(r, SubIsubLo, DoubleRegs); t.Bits() > 32 && pair != mach.NoReg {
 		r = pair
