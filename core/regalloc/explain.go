@@ -15,7 +15,7 @@ func Explain(f *mir.Func) []view.LiveRange {
 	add := func(vreg int, r mach.Reg, spans []span) {
 		live := view.LiveRange{Name: f.RegText(mach.Virtual(vreg)), Class: f.Machine.Classes[f.VRegs[vreg].Class].Name}
 		if live.Spilled = r == mach.NoReg; !live.Spilled {
-			live.Register = f.Machine.Regs[r].Asm
+			live.Register = f.RegText(r)
 		}
 		for _, s := range spans {
 			live.Segments = a.appendLines(live.Segments, s, lineOf)

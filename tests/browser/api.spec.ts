@@ -28,7 +28,7 @@ test("results have the shape of the command's JSON, and faults are diagnostics o
   const printed = inNode(`
     const compiler = await load();
     const failure = (promise) => promise.then(() => "none", (error) => error.name + ": " + error.message);
-    const [good, bad] = await Promise.all([compiler.compile(source, "-mtriple=mips"), compiler.compile("define bad", "-mtriple=mips")]);
+    const [good, bad] = await Promise.all([compiler.compile(source, "-mtriple=mips"), compiler.compile("\\n  bad", "-mtriple=mips")]);
     await compiler.close();
     const { stages } = await compiler.dag(source, "-mtriple=mips", { stage: "build" });
     const errors = [await failure(compiler.compile(42)), await failure(load({ url: new URL("missing.wasm", import.meta.url) }))];
@@ -36,7 +36,7 @@ test("results have the shape of the command's JSON, and faults are diagnostics o
     console.log(JSON.stringify({ good, bad, text: await compiler.stageText(stages[0]), errors }, plain));`);
   const { good, bad, text, errors } = JSON.parse(printed);
   expect(good).toEqual(JSON.parse(command(source, "-mtriple=mips", "-emit=json"), (_, value) => value ?? []));
-  expect(bad).toMatchObject({ ok: false, functions: [], diagnostics: [{ severity: "error", line: 1, column: 8 }] });
+  expect(bad).toMatchObject({ ok: false, functions: [], diagnostics: [{ severity: "error", line: 2, column: 3 }] });
   expect(text).toMatch(/t\d+: i32 = add t\d+, Constant:i32<5>/);
   expect(errors).toEqual([
     expect.stringMatching(/^TypeError: .*strings/),

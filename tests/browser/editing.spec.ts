@@ -40,7 +40,7 @@ test("the flags field changes the output, and the command line shown gives the s
   await app.open({ source });
   await app.flags.fill("-O0 -march=hexagon");
   await expect(app.target).toHaveValue("hexagon");
-  await expect(app.assembly).toContainText("jumpr r31");
+  await expect(app.assembly).toContainText("__hexagon_udivsi3");
   await app.target.selectOption("mips");
   await expect(app.flags).toHaveValue("-O0");
   await expect(app.assembly).toContainText("$ra");

@@ -15,14 +15,21 @@ test("passes show diffs, fold when they change nothing, and switch off unless ne
   await page.keyboard.press("ArrowUp");
   await expect(passes.locator(".caption")).not.toContainText("changed nothing");
 
-  await app.openExample("Delay slots");
-  await expect(app.assembly).toContainText("length:");
-  const nops = app.assembly.locator(".cm-line", { hasText: "nop" });
-  const filled = await nops.count();
+  await app.openExample("A hardware loop");
+  await expect(app.assembly).toContainText("endloop0");
   await app.button("Switch off", passes.locator(".caption")).click();
-  await expect.poll(() => nops.count()).toBeGreaterThan(filled);
+  await expect(app.assembly).not.toContainText("endloop0");
   await app.button("Switch on", passes.locator(".caption")).click();
-  await expect(nops).toHaveCount(filled);
+  await expect(app.assembly).toContainText("endloop0");
+});
+
+test("a pass lists its steps, such as partitions with their scores", async ({ app }) => {
+  await app.open();
+  await app.openExample("Splitting register pairs");
+  const steps = app.region("Passes").getByRole("group", { name: "Steps of the pass" });
+  await expect(steps).toContainText(/score/i);
+  await steps.locator("summary").first().click();
+  await expect(app.button("Switch off", steps).first()).toBeVisible();
 });
 
 test("a click on a block of the CFG opens its DAG", async ({ app }) => {
