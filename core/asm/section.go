@@ -1,6 +1,7 @@
 package asm
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -91,7 +92,8 @@ func (w *Writer) switchTo(section Section) {
 		return
 	}
 	w.section = section
-	if section == textSection || section == dataSection {
+	isPlain := section == Section{Name: section.Name, Flags: section.Flags, Type: section.Type}
+	if section == textSection || section == dataSection || isPlain && slices.Contains(w.target.ShortSections, section.Name) {
 		w.Directive(section.Name)
 		return
 	}

@@ -34,6 +34,8 @@ type Target struct {
 	// Extender goes before an extendable operand that is symbolic, out of range or marked mir.Extended: once before an
 	// immediate, whose template has the first "#" already, and twice before a branch target, which must be marked.
 	Extender string
+	// ShortSections are the names of further sections that, like .text, have a directive of their own.
+	ShortSections []string
 	// InlineStart and InlineEnd are the lines around inline assembly.
 	InlineStart, InlineEnd []string
 

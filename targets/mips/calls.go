@@ -17,6 +17,9 @@ func (s *subtarget) PrepareCall(d *dag.DAG, site *calls.Site) {
 	if site.Tail {
 		site.Op = nodeTailCall
 	}
+	if isProfiler(d, site.Callee) {
+		site.Pass(AT, d.CopyFrom(dag.Entry, returnAddress(d.Fn), vt.Pointer))
+	}
 	address := site.Callee
 	if op := d.Op(address); op == dag.GlobalAddress || op == dag.ExternalSymbol {
 		switch symbol := d.Operand(address); {
@@ -46,8 +49,21 @@ func (s *subtarget) isLongCall(f *mir.Func, callee mir.Operand) bool {
 	return s.has(longCalls)
 }
 
-// AllowsTailCall accepts every call: $gp belongs to the caller in O32, so even position-independent code may jump.
-func (*subtarget) AllowsTailCall(*dag.DAG, *calls.Site) bool { return true }
+// profilerStackBytes is what _mcount takes off the stack before it returns. It also wants its caller's return address in $1.
+const profilerStackBytes = 8
+
+func isProfiler(d *dag.DAG, callee dag.Value) bool {
+	op := d.Op(callee)
+	return (op == dag.GlobalAddress || op == dag.ExternalSymbol) && d.Fn.Symbols[d.Operand(callee).Index].Name == "_mcount"
+}
+
+// callsProfiler recognizes the call of _mcount as the only one that takes $1.
+func callsProfiler(in *mir.Instr) bool { return in.Is(mach.Call) && readsRegister(in, AT) }
+
+// AllowsTailCall accepts position-independent calls too, since in O32 no caller expects $gp back.
+func (*subtarget) AllowsTailCall(d *dag.DAG, site *calls.Site) bool {
+	return !isProfiler(d, site.Callee)
+}
 
 // ReturnOp returns the kind of the return node.
 func (*subtarget) ReturnOp() dag.Op { return nodeRet }

@@ -86,7 +86,11 @@ func mayTransferControl(in *mir.Instr) bool {
 func separateBranches(f *mir.Func) {
 	for b := range f.Blocks() {
 		ends, ok := b.Branches()
-		if !ok || ends.Cond == nil || ends.Jump == nil || ends.Taken == ends.Else {
+		if !ok || ends.Cond == nil || ends.Jump == nil {
+			continue
+		}
+		if ends.Taken == ends.Else {
+			ends.Cond.Remove()
 			continue
 		}
 		tail := f.NewBlockAfter(b)

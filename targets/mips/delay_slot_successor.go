@@ -1,6 +1,8 @@
 package mips
 
 import (
+	"slices"
+
 	"dagbolt/core/mach"
 	"dagbolt/core/mir"
 	"dagbolt/core/trace"
@@ -17,6 +19,9 @@ var (
 func (sf *slotFiller) fillFromSuccessors() {
 	for _, branch := range sf.open {
 		b, taken := branch.Block, branch.Destination()
+		if !isUnfilled(branch) {
+			continue
+		}
 		if !branch.Is(mach.Conditional) {
 			sf.takeLater(branch, taken, nil)
 			continue
@@ -37,8 +42,8 @@ func (sf *slotFiller) fillFromSuccessors() {
 
 // takeLater fills a slot from one successor. The instruction also runs on the way to the other, if there is one.
 func (sf *slotFiller) takeLater(branch *mir.Instr, from, other *mir.Block) bool {
-	isTarget, isShared := from == branch.Destination(), len(from.Preds) > 1 || from.IsPinned() || from == sf.f.First
-	if isShared && (!isTarget || from.IsPinned()) {
+	isTarget, isShared := from == branch.Destination(), len(from.Preds) > 1 || from == sf.f.First
+	if from.IsPinned() || isShared && !isTarget && !othersJumpTo(from, branch.Block) {
 		return false
 	}
 	in := sf.findLeading(from, other)
@@ -50,7 +55,8 @@ func (sf *slotFiller) takeLater(branch *mir.Instr, from, other *mir.Block) bool 
 		return false
 	}
 	_, writes := sf.f.Effects(in)
-	if !isShared {
+	if !isShared || !isTarget {
+		sf.copyToOtherJumps(in, branch.Block)
 		from.LiveIn.Add(&writes)
 		putInSlot(branch, in)
 		return true
@@ -62,6 +68,38 @@ func (sf *slotFiller) takeLater(branch *mir.Instr, from, other *mir.Block) bool 
 	branch.Block.ReplaceSucc(from, rest)
 	putInSlot(branch, sf.f.Clone(in))
 	return true
+}
+
+// othersJumpTo reports whether the few other ways into a block are jumps, whose slots can take a copy of its start.
+func othersJumpTo(b, except *mir.Block) bool {
+	const maxPreds = 3
+	return b != b.Func.First && len(b.Preds) <= maxPreds && !slices.ContainsFunc(b.Preds, func(pred *mir.Block) bool {
+		return pred != except && finalJump(pred) == nil
+	})
+}
+
+// finalJump returns the jump that is a block's only way out, or nil.
+func finalJump(b *mir.Block) *mir.Instr {
+	if last := mir.SkipDebugBack(b.Last); last != nil && len(b.Succs) == 1 {
+		if jump := last.BundleStart(); jump.Op == J || jump.Op == B {
+			return jump
+		}
+	}
+	return nil
+}
+
+// copyToOtherJumps gives the other ways into an instruction's block a copy of it, in the slots of their jumps.
+func (sf *slotFiller) copyToOtherJumps(in *mir.Instr, except *mir.Block) {
+	for _, pred := range in.Block.Preds {
+		if pred == except {
+			continue
+		}
+		jump := finalJump(pred)
+		if displaced := jump.BundleEnd(); displaced != jump {
+			mir.Before(jump).Insert(displaced)
+		}
+		putInSlot(jump, sf.f.Clone(in))
+	}
 }
 
 // findLeading returns an instruction that could be the first of a block, and that is harmless on the way to another.
@@ -90,8 +128,9 @@ func (sf *slotFiller) isHarmless(in *mir.Instr, own *footprint, other *mir.Block
 	if !in.Is(mach.MayLoad) {
 		return true
 	}
-	base := in.Reg(1)
-	return sf.f.Mem(in.Mem).IsSimple() && (base == SP || in.Operands[2].Reloc == RelocGot || in.Operands[2].Reloc == RelocCall16)
+	// The stack and the global offset table can always be read.
+	base, offset := in.Reg(1), in.Operands[2]
+	return sf.f.Mem(in.Mem).IsSimple() && (base == SP && offset.IsImm() || offset.Reloc == RelocGot || offset.Reloc == RelocCall16)
 }
 
 // splitAfter makes an instruction the only one of its block, and returns the block that holds the rest.

@@ -22,6 +22,9 @@ var expandAfterAllocation = &mir.Pass{
 		for b := range f.Blocks() {
 			for in := range b.Instrs() {
 				s.expandWordMoves(in)
+				if callsProfiler(in) {
+					adjustStack(mir.Before(in), -profilerStackBytes)
+				}
 			}
 		}
 	},
@@ -52,7 +55,9 @@ func runExpandBeforeAllocation(f *mir.Func) {
 	for b := range f.Blocks() {
 		e.readLo, e.readHi = nil, nil
 		for in := range b.Instrs() {
-			count++
+			if !in.IsDebug() {
+				count++
+			}
 			e.expand(in)
 		}
 	}

@@ -1,6 +1,7 @@
 package mips
 
 import (
+	"dagbolt/core/ir"
 	"dagbolt/core/mach"
 	"dagbolt/core/mir"
 	"dagbolt/core/trace"
@@ -57,4 +58,11 @@ func returnAddress(f *mir.Func) mach.Reg {
 		f.First.AtStart(trace.Arguments).Copy(info.returnAddress, RA)
 	}
 	return info.returnAddress
+}
+
+// refuseInterruptHandler keeps a handler from being compiled as an ordinary function, which would corrupt what it interrupts.
+func refuseInterruptHandler(f *mir.Func, body *ir.Body) {
+	if _, isHandler := body.Func.Attrs.Lookup("interrupt"); isHandler {
+		f.Ctx.Fail(trace.Unknown, `the function attribute "interrupt" is not supported`)
+	}
 }

@@ -188,11 +188,14 @@ func selectIntrinsic(d *dag.DAG, n dag.Value) dag.Value {
 	return d.Machine(opcode, d.Type(n), args...)
 }
 
-// preferredForm picks, where several instructions do the same to bits, the one that llc picks.
+// preferredForm picks, where several instructions do the same to bits, the one that llc picks. It also orders the operands
+// of lsa, whose intrinsic names the shifted one second.
 func preferredForm(d *dag.DAG, opcode mach.Opcode, args []dag.Value) (mach.Opcode, []dag.Value) {
 	mask := uint8(d.Number(args[len(args)-1]))
 	count := int64(bits.OnesCount8(mask))
 	switch {
+	case opcode == LSA:
+		return LSA, []dag.Value{args[1], args[0], args[2]}
 	case opcode == BMZ_V:
 		return BMNZ_V, []dag.Value{args[1], args[0], args[2]}
 	case opcode == BSEL_V:

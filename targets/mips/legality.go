@@ -69,7 +69,7 @@ func (s *subtarget) describeFloats(l *dag.Legality) {
 		l.Set(dag.Legal, t, dag.FAdd, dag.FSub, dag.FMul, dag.FDiv, dag.FSqrt, dag.FNeg, dag.SetCC, dag.Select)
 		l.Set(dag.Custom, t, dag.ConstantFP, dag.FAbs, dag.FCopySign)
 		if s.hasR6() {
-			l.Set(dag.Legal, t, dag.FMA)
+			l.Set(dag.Legal, t, dag.FMA, dag.FMinNum, dag.FMaxNum)
 		}
 	}
 	l.Set(dag.Legal, vt.F64, dag.FPExtend)
@@ -89,7 +89,7 @@ func describeVectors(l *dag.Legality) {
 			l.Set(dag.Custom, t, dag.BuildVector, dag.VectorShuffle)
 			l.ExpandConds(t, dag.SetNE, dag.SetGT, dag.SetGE, dag.SetUGT, dag.SetUGE)
 			if t.IsFloat() {
-				l.Set(dag.Legal, t, dag.FAdd, dag.FSub, dag.FMul, dag.FDiv, dag.FMA, dag.FSqrt, dag.FRint)
+				l.Set(dag.Legal, t, dag.FAdd, dag.FSub, dag.FMul, dag.FDiv, dag.FMA, dag.FSqrt, dag.FRint, dag.FMinNum, dag.FMaxNum)
 				l.ExpandConds(t, dag.SetOGT, dag.SetOGE, dag.SetEQ, dag.SetLT, dag.SetLE)
 				l.Set(dag.Legal, t.AsInt(), dag.SIntToFP, dag.UIntToFP, dag.FPToSInt, dag.FPToUInt)
 				continue

@@ -102,681 +102,687 @@ const (
 	SWC1                 mach.Opcode = 282
 	SDC1                 mach.Opcode = 283
 	SDC164               mach.Opcode = 284
-	C_UN_S               mach.Opcode = 285
-	C_UN_D32             mach.Opcode = 286
-	C_UN_D64             mach.Opcode = 287
-	C_EQ_S               mach.Opcode = 288
-	C_OLT_S              mach.Opcode = 289
-	C_OLE_S              mach.Opcode = 290
-	C_EQ_D32             mach.Opcode = 291
-	C_OLT_D32            mach.Opcode = 292
-	C_OLE_D32            mach.Opcode = 293
-	C_EQ_D64             mach.Opcode = 294
-	C_OLT_D64            mach.Opcode = 295
-	C_OLE_D64            mach.Opcode = 296
-	C_UEQ_S              mach.Opcode = 297
-	C_ULT_S              mach.Opcode = 298
-	C_ULE_S              mach.Opcode = 299
-	C_UEQ_D32            mach.Opcode = 300
-	C_ULT_D32            mach.Opcode = 301
-	C_ULE_D32            mach.Opcode = 302
-	C_UEQ_D64            mach.Opcode = 303
-	C_ULT_D64            mach.Opcode = 304
-	C_ULE_D64            mach.Opcode = 305
-	MOVN_I_S             mach.Opcode = 306
-	MOVN_I_D32           mach.Opcode = 307
-	MOVN_I_D64           mach.Opcode = 308
-	MOVZ_I_S             mach.Opcode = 309
-	MOVZ_I_D32           mach.Opcode = 310
-	MOVZ_I_D64           mach.Opcode = 311
-	MOVT_I               mach.Opcode = 312
-	MOVT_S               mach.Opcode = 313
-	MOVT_D32             mach.Opcode = 314
-	MOVT_D64             mach.Opcode = 315
-	MOVF_I               mach.Opcode = 316
-	MOVF_S               mach.Opcode = 317
-	MOVF_D32             mach.Opcode = 318
-	MOVF_D64             mach.Opcode = 319
-	CMP_UN_S             mach.Opcode = 320
-	CMP_UN_D             mach.Opcode = 321
-	CMP_EQ_S             mach.Opcode = 322
-	CMP_LT_S             mach.Opcode = 323
-	CMP_LE_S             mach.Opcode = 324
-	CMP_EQ_D             mach.Opcode = 325
-	CMP_LT_D             mach.Opcode = 326
-	CMP_LE_D             mach.Opcode = 327
-	CMP_UEQ_S            mach.Opcode = 328
-	CMP_ULT_S            mach.Opcode = 329
-	CMP_ULE_S            mach.Opcode = 330
-	CMP_UEQ_D            mach.Opcode = 331
-	CMP_ULT_D            mach.Opcode = 332
-	CMP_ULE_D            mach.Opcode = 333
-	SEL_S                mach.Opcode = 334
-	SEL_D                mach.Opcode = 335
-	MIN_S                mach.Opcode = 336
-	MAX_S                mach.Opcode = 337
-	MIN_D                mach.Opcode = 338
-	MAX_D                mach.Opcode = 339
-	MADDF_S              mach.Opcode = 340
-	MADDF_D              mach.Opcode = 341
-	ADDiu                mach.Opcode = 342
-	LEA_ADDiu            mach.Opcode = 343
-	ANDi                 mach.Opcode = 344
-	ORi                  mach.Opcode = 345
-	XORi                 mach.Opcode = 346
-	SLTi                 mach.Opcode = 347
-	SLTiu                mach.Opcode = 348
-	LUi                  mach.Opcode = 349
-	ADDu                 mach.Opcode = 350
-	SUBu                 mach.Opcode = 351
-	AND                  mach.Opcode = 352
-	OR                   mach.Opcode = 353
-	XOR                  mach.Opcode = 354
-	NOR                  mach.Opcode = 355
-	SLT                  mach.Opcode = 356
-	SLTu                 mach.Opcode = 357
-	SLL                  mach.Opcode = 358
-	SRL                  mach.Opcode = 359
-	SRA                  mach.Opcode = 360
-	SLLV                 mach.Opcode = 361
-	SRLV                 mach.Opcode = 362
-	SRAV                 mach.Opcode = 363
-	CLZ                  mach.Opcode = 364
-	CLO                  mach.Opcode = 365
-	ROTR                 mach.Opcode = 366
-	ROTRV                mach.Opcode = 367
-	SEB                  mach.Opcode = 368
-	SEH                  mach.Opcode = 369
-	WSBH                 mach.Opcode = 370
-	EXT                  mach.Opcode = 371
-	INS                  mach.Opcode = 372
-	MOVN_I_I             mach.Opcode = 373
-	MOVZ_I_I             mach.Opcode = 374
-	MUL                  mach.Opcode = 375
-	MFHI                 mach.Opcode = 376
-	MFLO                 mach.Opcode = 377
-	MTHI                 mach.Opcode = 378
-	MTLO                 mach.Opcode = 379
-	MULT                 mach.Opcode = 380
-	MULTu                mach.Opcode = 381
-	MADD                 mach.Opcode = 382
-	MADDU                mach.Opcode = 383
-	MSUB                 mach.Opcode = 384
-	MSUBU                mach.Opcode = 385
-	SDIV                 mach.Opcode = 386
-	UDIV                 mach.Opcode = 387
-	PseudoMULT           mach.Opcode = 388
-	PseudoMULTu          mach.Opcode = 389
-	PseudoMADD           mach.Opcode = 390
-	PseudoMADDU          mach.Opcode = 391
-	PseudoMSUB           mach.Opcode = 392
-	PseudoMSUBU          mach.Opcode = 393
-	PseudoSDIV           mach.Opcode = 394
-	PseudoUDIV           mach.Opcode = 395
-	MUL_R6               mach.Opcode = 396
-	MUH                  mach.Opcode = 397
-	MUHU                 mach.Opcode = 398
-	DIV                  mach.Opcode = 399
-	DIVU                 mach.Opcode = 400
-	MOD                  mach.Opcode = 401
-	MODU                 mach.Opcode = 402
-	SELEQZ               mach.Opcode = 403
-	SELNEZ               mach.Opcode = 404
-	BITSWAP              mach.Opcode = 405
-	LSA                  mach.Opcode = 406
-	LB                   mach.Opcode = 407
-	LBu                  mach.Opcode = 408
-	LH                   mach.Opcode = 409
-	LHu                  mach.Opcode = 410
-	LW                   mach.Opcode = 411
-	LWL                  mach.Opcode = 412
-	LWR                  mach.Opcode = 413
-	SB                   mach.Opcode = 414
-	SH                   mach.Opcode = 415
-	SW                   mach.Opcode = 416
-	SWL                  mach.Opcode = 417
-	SWR                  mach.Opcode = 418
-	LL                   mach.Opcode = 419
-	LL_R6                mach.Opcode = 420
-	SC                   mach.Opcode = 421
-	SC_R6                mach.Opcode = 422
-	PREF                 mach.Opcode = 423
-	PREF_R6              mach.Opcode = 424
-	SYNC                 mach.Opcode = 425
-	TEQ                  mach.Opcode = 426
-	TRAP                 mach.Opcode = 427
-	RDHWR_CC             mach.Opcode = 428
-	RDHWR                mach.Opcode = 429
-	NOP                  mach.Opcode = 430
-	MOVE                 mach.Opcode = 431
-	NEGU                 mach.Opcode = 432
-	NOT                  mach.Opcode = 433
-	MOVE_V               mach.Opcode = 434
-	LD_B                 mach.Opcode = 435
-	LD_H                 mach.Opcode = 436
-	LD_W                 mach.Opcode = 437
-	LD_D                 mach.Opcode = 438
-	ST_B                 mach.Opcode = 439
-	ST_H                 mach.Opcode = 440
-	ST_W                 mach.Opcode = 441
-	ST_D                 mach.Opcode = 442
-	ADDV_B               mach.Opcode = 443
-	ADDV_H               mach.Opcode = 444
-	ADDV_W               mach.Opcode = 445
-	ADDV_D               mach.Opcode = 446
-	SUBV_B               mach.Opcode = 447
-	SUBV_H               mach.Opcode = 448
-	SUBV_W               mach.Opcode = 449
-	SUBV_D               mach.Opcode = 450
-	MULV_B               mach.Opcode = 451
-	MULV_H               mach.Opcode = 452
-	MULV_W               mach.Opcode = 453
-	MULV_D               mach.Opcode = 454
-	DIV_S_B              mach.Opcode = 455
-	DIV_S_H              mach.Opcode = 456
-	DIV_S_W              mach.Opcode = 457
-	DIV_S_D              mach.Opcode = 458
-	DIV_U_B              mach.Opcode = 459
-	DIV_U_H              mach.Opcode = 460
-	DIV_U_W              mach.Opcode = 461
-	DIV_U_D              mach.Opcode = 462
-	MOD_S_B              mach.Opcode = 463
-	MOD_S_H              mach.Opcode = 464
-	MOD_S_W              mach.Opcode = 465
-	MOD_S_D              mach.Opcode = 466
-	MOD_U_B              mach.Opcode = 467
-	MOD_U_H              mach.Opcode = 468
-	MOD_U_W              mach.Opcode = 469
-	MOD_U_D              mach.Opcode = 470
-	ADD_A_B              mach.Opcode = 471
-	ADD_A_H              mach.Opcode = 472
-	ADD_A_W              mach.Opcode = 473
-	ADD_A_D              mach.Opcode = 474
-	ADDS_A_B             mach.Opcode = 475
-	ADDS_A_H             mach.Opcode = 476
-	ADDS_A_W             mach.Opcode = 477
-	ADDS_A_D             mach.Opcode = 478
-	ADDS_S_B             mach.Opcode = 479
-	ADDS_S_H             mach.Opcode = 480
-	ADDS_S_W             mach.Opcode = 481
-	ADDS_S_D             mach.Opcode = 482
-	ADDS_U_B             mach.Opcode = 483
-	ADDS_U_H             mach.Opcode = 484
-	ADDS_U_W             mach.Opcode = 485
-	ADDS_U_D             mach.Opcode = 486
-	SUBS_S_B             mach.Opcode = 487
-	SUBS_S_H             mach.Opcode = 488
-	SUBS_S_W             mach.Opcode = 489
-	SUBS_S_D             mach.Opcode = 490
-	SUBS_U_B             mach.Opcode = 491
-	SUBS_U_H             mach.Opcode = 492
-	SUBS_U_W             mach.Opcode = 493
-	SUBS_U_D             mach.Opcode = 494
-	SUBSUS_U_B           mach.Opcode = 495
-	SUBSUS_U_H           mach.Opcode = 496
-	SUBSUS_U_W           mach.Opcode = 497
-	SUBSUS_U_D           mach.Opcode = 498
-	SUBSUU_S_B           mach.Opcode = 499
-	SUBSUU_S_H           mach.Opcode = 500
-	SUBSUU_S_W           mach.Opcode = 501
-	SUBSUU_S_D           mach.Opcode = 502
-	ASUB_S_B             mach.Opcode = 503
-	ASUB_S_H             mach.Opcode = 504
-	ASUB_S_W             mach.Opcode = 505
-	ASUB_S_D             mach.Opcode = 506
-	ASUB_U_B             mach.Opcode = 507
-	ASUB_U_H             mach.Opcode = 508
-	ASUB_U_W             mach.Opcode = 509
-	ASUB_U_D             mach.Opcode = 510
-	AVE_S_B              mach.Opcode = 511
-	AVE_S_H              mach.Opcode = 512
-	AVE_S_W              mach.Opcode = 513
-	AVE_S_D              mach.Opcode = 514
-	AVE_U_B              mach.Opcode = 515
-	AVE_U_H              mach.Opcode = 516
-	AVE_U_W              mach.Opcode = 517
-	AVE_U_D              mach.Opcode = 518
-	AVER_S_B             mach.Opcode = 519
-	AVER_S_H             mach.Opcode = 520
-	AVER_S_W             mach.Opcode = 521
-	AVER_S_D             mach.Opcode = 522
-	AVER_U_B             mach.Opcode = 523
-	AVER_U_H             mach.Opcode = 524
-	AVER_U_W             mach.Opcode = 525
-	AVER_U_D             mach.Opcode = 526
-	MAX_S_B              mach.Opcode = 527
-	MAX_S_H              mach.Opcode = 528
-	MAX_S_W              mach.Opcode = 529
-	MAX_S_D              mach.Opcode = 530
-	MAX_U_B              mach.Opcode = 531
-	MAX_U_H              mach.Opcode = 532
-	MAX_U_W              mach.Opcode = 533
-	MAX_U_D              mach.Opcode = 534
-	MIN_S_B              mach.Opcode = 535
-	MIN_S_H              mach.Opcode = 536
-	MIN_S_W              mach.Opcode = 537
-	MIN_S_D              mach.Opcode = 538
-	MIN_U_B              mach.Opcode = 539
-	MIN_U_H              mach.Opcode = 540
-	MIN_U_W              mach.Opcode = 541
-	MIN_U_D              mach.Opcode = 542
-	MAX_A_B              mach.Opcode = 543
-	MAX_A_H              mach.Opcode = 544
-	MAX_A_W              mach.Opcode = 545
-	MAX_A_D              mach.Opcode = 546
-	MIN_A_B              mach.Opcode = 547
-	MIN_A_H              mach.Opcode = 548
-	MIN_A_W              mach.Opcode = 549
-	MIN_A_D              mach.Opcode = 550
-	CEQ_B                mach.Opcode = 551
-	CEQ_H                mach.Opcode = 552
-	CEQ_W                mach.Opcode = 553
-	CEQ_D                mach.Opcode = 554
-	CLT_S_B              mach.Opcode = 555
-	CLT_S_H              mach.Opcode = 556
-	CLT_S_W              mach.Opcode = 557
-	CLT_S_D              mach.Opcode = 558
-	CLT_U_B              mach.Opcode = 559
-	CLT_U_H              mach.Opcode = 560
-	CLT_U_W              mach.Opcode = 561
-	CLT_U_D              mach.Opcode = 562
-	CLE_S_B              mach.Opcode = 563
-	CLE_S_H              mach.Opcode = 564
-	CLE_S_W              mach.Opcode = 565
-	CLE_S_D              mach.Opcode = 566
-	CLE_U_B              mach.Opcode = 567
-	CLE_U_H              mach.Opcode = 568
-	CLE_U_W              mach.Opcode = 569
-	CLE_U_D              mach.Opcode = 570
-	SLL_B                mach.Opcode = 571
-	SLL_H                mach.Opcode = 572
-	SLL_W                mach.Opcode = 573
-	SLL_D                mach.Opcode = 574
-	SRL_B                mach.Opcode = 575
-	SRL_H                mach.Opcode = 576
-	SRL_W                mach.Opcode = 577
-	SRL_D                mach.Opcode = 578
-	SRA_B                mach.Opcode = 579
-	SRA_H                mach.Opcode = 580
-	SRA_W                mach.Opcode = 581
-	SRA_D                mach.Opcode = 582
-	SRLR_B               mach.Opcode = 583
-	SRLR_H               mach.Opcode = 584
-	SRLR_W               mach.Opcode = 585
-	SRLR_D               mach.Opcode = 586
-	SRAR_B               mach.Opcode = 587
-	SRAR_H               mach.Opcode = 588
-	SRAR_W               mach.Opcode = 589
-	SRAR_D               mach.Opcode = 590
-	BCLR_B               mach.Opcode = 591
-	BCLR_H               mach.Opcode = 592
-	BCLR_W               mach.Opcode = 593
-	BCLR_D               mach.Opcode = 594
-	BSET_B               mach.Opcode = 595
-	BSET_H               mach.Opcode = 596
-	BSET_W               mach.Opcode = 597
-	BSET_D               mach.Opcode = 598
-	BNEG_B               mach.Opcode = 599
-	BNEG_H               mach.Opcode = 600
-	BNEG_W               mach.Opcode = 601
-	BNEG_D               mach.Opcode = 602
-	ILVEV_B              mach.Opcode = 603
-	ILVEV_H              mach.Opcode = 604
-	ILVEV_W              mach.Opcode = 605
-	ILVEV_D              mach.Opcode = 606
-	ILVOD_B              mach.Opcode = 607
-	ILVOD_H              mach.Opcode = 608
-	ILVOD_W              mach.Opcode = 609
-	ILVOD_D              mach.Opcode = 610
-	ILVR_B               mach.Opcode = 611
-	ILVR_H               mach.Opcode = 612
-	ILVR_W               mach.Opcode = 613
-	ILVR_D               mach.Opcode = 614
-	ILVL_B               mach.Opcode = 615
-	ILVL_H               mach.Opcode = 616
-	ILVL_W               mach.Opcode = 617
-	ILVL_D               mach.Opcode = 618
-	PCKEV_B              mach.Opcode = 619
-	PCKEV_H              mach.Opcode = 620
-	PCKEV_W              mach.Opcode = 621
-	PCKEV_D              mach.Opcode = 622
-	PCKOD_B              mach.Opcode = 623
-	PCKOD_H              mach.Opcode = 624
-	PCKOD_W              mach.Opcode = 625
-	PCKOD_D              mach.Opcode = 626
-	MADDV_B              mach.Opcode = 627
-	MADDV_H              mach.Opcode = 628
-	MADDV_W              mach.Opcode = 629
-	MADDV_D              mach.Opcode = 630
-	MSUBV_B              mach.Opcode = 631
-	MSUBV_H              mach.Opcode = 632
-	MSUBV_W              mach.Opcode = 633
-	MSUBV_D              mach.Opcode = 634
-	BINSL_B              mach.Opcode = 635
-	BINSL_H              mach.Opcode = 636
-	BINSL_W              mach.Opcode = 637
-	BINSL_D              mach.Opcode = 638
-	BINSR_B              mach.Opcode = 639
-	BINSR_H              mach.Opcode = 640
-	BINSR_W              mach.Opcode = 641
-	BINSR_D              mach.Opcode = 642
-	VSHF_B               mach.Opcode = 643
-	VSHF_H               mach.Opcode = 644
-	VSHF_W               mach.Opcode = 645
-	VSHF_D               mach.Opcode = 646
-	DOTP_S_H             mach.Opcode = 647
-	DOTP_S_W             mach.Opcode = 648
-	DOTP_S_D             mach.Opcode = 649
-	DOTP_U_H             mach.Opcode = 650
-	DOTP_U_W             mach.Opcode = 651
-	DOTP_U_D             mach.Opcode = 652
-	HADD_S_H             mach.Opcode = 653
-	HADD_S_W             mach.Opcode = 654
-	HADD_S_D             mach.Opcode = 655
-	HADD_U_H             mach.Opcode = 656
-	HADD_U_W             mach.Opcode = 657
-	HADD_U_D             mach.Opcode = 658
-	HSUB_S_H             mach.Opcode = 659
-	HSUB_S_W             mach.Opcode = 660
-	HSUB_S_D             mach.Opcode = 661
-	HSUB_U_H             mach.Opcode = 662
-	HSUB_U_W             mach.Opcode = 663
-	HSUB_U_D             mach.Opcode = 664
-	DPADD_S_H            mach.Opcode = 665
-	DPADD_S_W            mach.Opcode = 666
-	DPADD_S_D            mach.Opcode = 667
-	DPADD_U_H            mach.Opcode = 668
-	DPADD_U_W            mach.Opcode = 669
-	DPADD_U_D            mach.Opcode = 670
-	DPSUB_S_H            mach.Opcode = 671
-	DPSUB_S_W            mach.Opcode = 672
-	DPSUB_S_D            mach.Opcode = 673
-	DPSUB_U_H            mach.Opcode = 674
-	DPSUB_U_W            mach.Opcode = 675
-	DPSUB_U_D            mach.Opcode = 676
-	ADDVI_B              mach.Opcode = 677
-	ADDVI_H              mach.Opcode = 678
-	ADDVI_W              mach.Opcode = 679
-	ADDVI_D              mach.Opcode = 680
-	SUBVI_B              mach.Opcode = 681
-	SUBVI_H              mach.Opcode = 682
-	SUBVI_W              mach.Opcode = 683
-	SUBVI_D              mach.Opcode = 684
-	MAXI_U_B             mach.Opcode = 685
-	MAXI_U_H             mach.Opcode = 686
-	MAXI_U_W             mach.Opcode = 687
-	MAXI_U_D             mach.Opcode = 688
-	MINI_U_B             mach.Opcode = 689
-	MINI_U_H             mach.Opcode = 690
-	MINI_U_W             mach.Opcode = 691
-	MINI_U_D             mach.Opcode = 692
-	CLTI_U_B             mach.Opcode = 693
-	CLTI_U_H             mach.Opcode = 694
-	CLTI_U_W             mach.Opcode = 695
-	CLTI_U_D             mach.Opcode = 696
-	CLEI_U_B             mach.Opcode = 697
-	CLEI_U_H             mach.Opcode = 698
-	CLEI_U_W             mach.Opcode = 699
-	CLEI_U_D             mach.Opcode = 700
-	MAXI_S_B             mach.Opcode = 701
-	MAXI_S_H             mach.Opcode = 702
-	MAXI_S_W             mach.Opcode = 703
-	MAXI_S_D             mach.Opcode = 704
-	MINI_S_B             mach.Opcode = 705
-	MINI_S_H             mach.Opcode = 706
-	MINI_S_W             mach.Opcode = 707
-	MINI_S_D             mach.Opcode = 708
-	CEQI_B               mach.Opcode = 709
-	CEQI_H               mach.Opcode = 710
-	CEQI_W               mach.Opcode = 711
-	CEQI_D               mach.Opcode = 712
-	CLTI_S_B             mach.Opcode = 713
-	CLTI_S_H             mach.Opcode = 714
-	CLTI_S_W             mach.Opcode = 715
-	CLTI_S_D             mach.Opcode = 716
-	CLEI_S_B             mach.Opcode = 717
-	CLEI_S_H             mach.Opcode = 718
-	CLEI_S_W             mach.Opcode = 719
-	CLEI_S_D             mach.Opcode = 720
-	SLLI_B               mach.Opcode = 721
-	SLLI_H               mach.Opcode = 722
-	SLLI_W               mach.Opcode = 723
-	SLLI_D               mach.Opcode = 724
-	SRLI_B               mach.Opcode = 725
-	SRLI_H               mach.Opcode = 726
-	SRLI_W               mach.Opcode = 727
-	SRLI_D               mach.Opcode = 728
-	SRAI_B               mach.Opcode = 729
-	SRAI_H               mach.Opcode = 730
-	SRAI_W               mach.Opcode = 731
-	SRAI_D               mach.Opcode = 732
-	SRLRI_B              mach.Opcode = 733
-	SRLRI_H              mach.Opcode = 734
-	SRLRI_W              mach.Opcode = 735
-	SRLRI_D              mach.Opcode = 736
-	SRARI_B              mach.Opcode = 737
-	SRARI_H              mach.Opcode = 738
-	SRARI_W              mach.Opcode = 739
-	SRARI_D              mach.Opcode = 740
-	BCLRI_B              mach.Opcode = 741
-	BCLRI_H              mach.Opcode = 742
-	BCLRI_W              mach.Opcode = 743
-	BCLRI_D              mach.Opcode = 744
-	BSETI_B              mach.Opcode = 745
-	BSETI_H              mach.Opcode = 746
-	BSETI_W              mach.Opcode = 747
-	BSETI_D              mach.Opcode = 748
-	BNEGI_B              mach.Opcode = 749
-	BNEGI_H              mach.Opcode = 750
-	BNEGI_W              mach.Opcode = 751
-	BNEGI_D              mach.Opcode = 752
-	SAT_S_B              mach.Opcode = 753
-	SAT_S_H              mach.Opcode = 754
-	SAT_S_W              mach.Opcode = 755
-	SAT_S_D              mach.Opcode = 756
-	SAT_U_B              mach.Opcode = 757
-	SAT_U_H              mach.Opcode = 758
-	SAT_U_W              mach.Opcode = 759
-	SAT_U_D              mach.Opcode = 760
-	BINSLI_B             mach.Opcode = 761
-	BINSLI_H             mach.Opcode = 762
-	BINSLI_W             mach.Opcode = 763
-	BINSLI_D             mach.Opcode = 764
-	BINSRI_B             mach.Opcode = 765
-	BINSRI_H             mach.Opcode = 766
-	BINSRI_W             mach.Opcode = 767
-	BINSRI_D             mach.Opcode = 768
-	SHF_B                mach.Opcode = 769
-	SHF_H                mach.Opcode = 770
-	SHF_W                mach.Opcode = 771
-	AND_V                mach.Opcode = 772
-	OR_V                 mach.Opcode = 773
-	XOR_V                mach.Opcode = 774
-	NOR_V                mach.Opcode = 775
-	BMNZ_V               mach.Opcode = 776
-	BMZ_V                mach.Opcode = 777
-	BSEL_V               mach.Opcode = 778
-	ANDI_B               mach.Opcode = 779
-	ORI_B                mach.Opcode = 780
-	XORI_B               mach.Opcode = 781
-	NORI_B               mach.Opcode = 782
-	BMNZI_B              mach.Opcode = 783
-	BMZI_B               mach.Opcode = 784
-	BSELI_B              mach.Opcode = 785
-	PCNT_B               mach.Opcode = 786
-	PCNT_H               mach.Opcode = 787
-	PCNT_W               mach.Opcode = 788
-	PCNT_D               mach.Opcode = 789
-	NLZC_B               mach.Opcode = 790
-	NLZC_H               mach.Opcode = 791
-	NLZC_W               mach.Opcode = 792
-	NLZC_D               mach.Opcode = 793
-	NLOC_B               mach.Opcode = 794
-	NLOC_H               mach.Opcode = 795
-	NLOC_W               mach.Opcode = 796
-	NLOC_D               mach.Opcode = 797
-	LDI_B                mach.Opcode = 798
-	LDI_H                mach.Opcode = 799
-	LDI_W                mach.Opcode = 800
-	LDI_D                mach.Opcode = 801
-	FILL_B               mach.Opcode = 802
-	FILL_H               mach.Opcode = 803
-	FILL_W               mach.Opcode = 804
-	SPLAT_B              mach.Opcode = 805
-	SPLAT_H              mach.Opcode = 806
-	SPLAT_W              mach.Opcode = 807
-	SPLAT_D              mach.Opcode = 808
-	SPLATI_B             mach.Opcode = 809
-	SPLATI_H             mach.Opcode = 810
-	SPLATI_W             mach.Opcode = 811
-	SPLATI_D             mach.Opcode = 812
-	SLD_B                mach.Opcode = 813
-	SLD_H                mach.Opcode = 814
-	SLD_W                mach.Opcode = 815
-	SLD_D                mach.Opcode = 816
-	SLDI_B               mach.Opcode = 817
-	SLDI_H               mach.Opcode = 818
-	SLDI_W               mach.Opcode = 819
-	SLDI_D               mach.Opcode = 820
-	INSVE_B              mach.Opcode = 821
-	INSVE_H              mach.Opcode = 822
-	INSVE_W              mach.Opcode = 823
-	INSVE_D              mach.Opcode = 824
-	INSERT_B             mach.Opcode = 825
-	INSERT_H             mach.Opcode = 826
-	INSERT_W             mach.Opcode = 827
-	COPY_S_B             mach.Opcode = 828
-	COPY_S_H             mach.Opcode = 829
-	COPY_S_W             mach.Opcode = 830
-	COPY_U_B             mach.Opcode = 831
-	COPY_U_H             mach.Opcode = 832
-	MUL_Q_H              mach.Opcode = 833
-	MUL_Q_W              mach.Opcode = 834
-	MULR_Q_H             mach.Opcode = 835
-	MULR_Q_W             mach.Opcode = 836
-	MADD_Q_H             mach.Opcode = 837
-	MADD_Q_W             mach.Opcode = 838
-	MADDR_Q_H            mach.Opcode = 839
-	MADDR_Q_W            mach.Opcode = 840
-	MSUB_Q_H             mach.Opcode = 841
-	MSUB_Q_W             mach.Opcode = 842
-	MSUBR_Q_H            mach.Opcode = 843
-	MSUBR_Q_W            mach.Opcode = 844
-	FADD_W               mach.Opcode = 845
-	FADD_D               mach.Opcode = 846
-	FSUB_W               mach.Opcode = 847
-	FSUB_D               mach.Opcode = 848
-	FMUL_W               mach.Opcode = 849
-	FMUL_D               mach.Opcode = 850
-	FDIV_W               mach.Opcode = 851
-	FDIV_D               mach.Opcode = 852
-	FMAX_W               mach.Opcode = 853
-	FMAX_D               mach.Opcode = 854
-	FMIN_W               mach.Opcode = 855
-	FMIN_D               mach.Opcode = 856
-	FMAX_A_W             mach.Opcode = 857
-	FMAX_A_D             mach.Opcode = 858
-	FMIN_A_W             mach.Opcode = 859
-	FMIN_A_D             mach.Opcode = 860
-	FEXP2_W              mach.Opcode = 861
-	FEXP2_D              mach.Opcode = 862
-	FMADD_W              mach.Opcode = 863
-	FMADD_D              mach.Opcode = 864
-	FMSUB_W              mach.Opcode = 865
-	FMSUB_D              mach.Opcode = 866
-	FCAF_W               mach.Opcode = 867
-	FCAF_D               mach.Opcode = 868
-	FSAF_W               mach.Opcode = 869
-	FSAF_D               mach.Opcode = 870
-	FCEQ_W               mach.Opcode = 871
-	FCEQ_D               mach.Opcode = 872
-	FSEQ_W               mach.Opcode = 873
-	FSEQ_D               mach.Opcode = 874
-	FCLT_W               mach.Opcode = 875
-	FCLT_D               mach.Opcode = 876
-	FSLT_W               mach.Opcode = 877
-	FSLT_D               mach.Opcode = 878
-	FCLE_W               mach.Opcode = 879
-	FCLE_D               mach.Opcode = 880
-	FSLE_W               mach.Opcode = 881
-	FSLE_D               mach.Opcode = 882
-	FCNE_W               mach.Opcode = 883
-	FCNE_D               mach.Opcode = 884
-	FSNE_W               mach.Opcode = 885
-	FSNE_D               mach.Opcode = 886
-	FCOR_W               mach.Opcode = 887
-	FCOR_D               mach.Opcode = 888
-	FSOR_W               mach.Opcode = 889
-	FSOR_D               mach.Opcode = 890
-	FCUN_W               mach.Opcode = 891
-	FCUN_D               mach.Opcode = 892
-	FSUN_W               mach.Opcode = 893
-	FSUN_D               mach.Opcode = 894
-	FCUEQ_W              mach.Opcode = 895
-	FCUEQ_D              mach.Opcode = 896
-	FSUEQ_W              mach.Opcode = 897
-	FSUEQ_D              mach.Opcode = 898
-	FCULT_W              mach.Opcode = 899
-	FCULT_D              mach.Opcode = 900
-	FSULT_W              mach.Opcode = 901
-	FSULT_D              mach.Opcode = 902
-	FCULE_W              mach.Opcode = 903
-	FCULE_D              mach.Opcode = 904
-	FSULE_W              mach.Opcode = 905
-	FSULE_D              mach.Opcode = 906
-	FCUNE_W              mach.Opcode = 907
-	FCUNE_D              mach.Opcode = 908
-	FSUNE_W              mach.Opcode = 909
-	FSUNE_D              mach.Opcode = 910
-	FSQRT_W              mach.Opcode = 911
-	FSQRT_D              mach.Opcode = 912
-	FRSQRT_W             mach.Opcode = 913
-	FRSQRT_D             mach.Opcode = 914
-	FRCP_W               mach.Opcode = 915
-	FRCP_D               mach.Opcode = 916
-	FRINT_W              mach.Opcode = 917
-	FRINT_D              mach.Opcode = 918
-	FLOG2_W              mach.Opcode = 919
-	FLOG2_D              mach.Opcode = 920
-	FCLASS_W             mach.Opcode = 921
-	FCLASS_D             mach.Opcode = 922
-	FFINT_S_W            mach.Opcode = 923
-	FFINT_S_D            mach.Opcode = 924
-	FFINT_U_W            mach.Opcode = 925
-	FFINT_U_D            mach.Opcode = 926
-	FTINT_S_W            mach.Opcode = 927
-	FTINT_S_D            mach.Opcode = 928
-	FTINT_U_W            mach.Opcode = 929
-	FTINT_U_D            mach.Opcode = 930
-	FTRUNC_S_W           mach.Opcode = 931
-	FTRUNC_S_D           mach.Opcode = 932
-	FTRUNC_U_W           mach.Opcode = 933
-	FTRUNC_U_D           mach.Opcode = 934
-	FEXUPL_W             mach.Opcode = 935
-	FEXUPL_D             mach.Opcode = 936
-	FEXUPR_W             mach.Opcode = 937
-	FEXUPR_D             mach.Opcode = 938
-	FFQL_W               mach.Opcode = 939
-	FFQL_D               mach.Opcode = 940
-	FFQR_W               mach.Opcode = 941
-	FFQR_D               mach.Opcode = 942
-	FEXDO_H              mach.Opcode = 943
-	FEXDO_W              mach.Opcode = 944
-	FTQ_H                mach.Opcode = 945
-	FTQ_W                mach.Opcode = 946
-	CFCMSA               mach.Opcode = 947
-	CTCMSA               mach.Opcode = 948
-	PseudoBranchTruth    mach.Opcode = 949
-	BNZ_B                mach.Opcode = 950
-	BNZ_H                mach.Opcode = 951
-	BNZ_W                mach.Opcode = 952
-	BNZ_D                mach.Opcode = 953
-	BZ_B                 mach.Opcode = 954
-	BZ_H                 mach.Opcode = 955
-	BZ_W                 mach.Opcode = 956
-	BZ_D                 mach.Opcode = 957
-	BNZ_V                mach.Opcode = 958
-	BZ_V                 mach.Opcode = 959
+	LWXC1                mach.Opcode = 285
+	LDXC1                mach.Opcode = 286
+	LDXC164              mach.Opcode = 287
+	SWXC1                mach.Opcode = 288
+	SDXC1                mach.Opcode = 289
+	SDXC164              mach.Opcode = 290
+	C_UN_S               mach.Opcode = 291
+	C_UN_D32             mach.Opcode = 292
+	C_UN_D64             mach.Opcode = 293
+	C_EQ_S               mach.Opcode = 294
+	C_OLT_S              mach.Opcode = 295
+	C_OLE_S              mach.Opcode = 296
+	C_EQ_D32             mach.Opcode = 297
+	C_OLT_D32            mach.Opcode = 298
+	C_OLE_D32            mach.Opcode = 299
+	C_EQ_D64             mach.Opcode = 300
+	C_OLT_D64            mach.Opcode = 301
+	C_OLE_D64            mach.Opcode = 302
+	C_UEQ_S              mach.Opcode = 303
+	C_ULT_S              mach.Opcode = 304
+	C_ULE_S              mach.Opcode = 305
+	C_UEQ_D32            mach.Opcode = 306
+	C_ULT_D32            mach.Opcode = 307
+	C_ULE_D32            mach.Opcode = 308
+	C_UEQ_D64            mach.Opcode = 309
+	C_ULT_D64            mach.Opcode = 310
+	C_ULE_D64            mach.Opcode = 311
+	MOVN_I_S             mach.Opcode = 312
+	MOVN_I_D32           mach.Opcode = 313
+	MOVN_I_D64           mach.Opcode = 314
+	MOVZ_I_S             mach.Opcode = 315
+	MOVZ_I_D32           mach.Opcode = 316
+	MOVZ_I_D64           mach.Opcode = 317
+	MOVT_I               mach.Opcode = 318
+	MOVT_S               mach.Opcode = 319
+	MOVT_D32             mach.Opcode = 320
+	MOVT_D64             mach.Opcode = 321
+	MOVF_I               mach.Opcode = 322
+	MOVF_S               mach.Opcode = 323
+	MOVF_D32             mach.Opcode = 324
+	MOVF_D64             mach.Opcode = 325
+	CMP_UN_S             mach.Opcode = 326
+	CMP_UN_D             mach.Opcode = 327
+	CMP_EQ_S             mach.Opcode = 328
+	CMP_LT_S             mach.Opcode = 329
+	CMP_LE_S             mach.Opcode = 330
+	CMP_EQ_D             mach.Opcode = 331
+	CMP_LT_D             mach.Opcode = 332
+	CMP_LE_D             mach.Opcode = 333
+	CMP_UEQ_S            mach.Opcode = 334
+	CMP_ULT_S            mach.Opcode = 335
+	CMP_ULE_S            mach.Opcode = 336
+	CMP_UEQ_D            mach.Opcode = 337
+	CMP_ULT_D            mach.Opcode = 338
+	CMP_ULE_D            mach.Opcode = 339
+	SEL_S                mach.Opcode = 340
+	SEL_D                mach.Opcode = 341
+	MIN_S                mach.Opcode = 342
+	MAX_S                mach.Opcode = 343
+	MIN_D                mach.Opcode = 344
+	MAX_D                mach.Opcode = 345
+	MADDF_S              mach.Opcode = 346
+	MADDF_D              mach.Opcode = 347
+	ADDiu                mach.Opcode = 348
+	LEA_ADDiu            mach.Opcode = 349
+	ANDi                 mach.Opcode = 350
+	ORi                  mach.Opcode = 351
+	XORi                 mach.Opcode = 352
+	SLTi                 mach.Opcode = 353
+	SLTiu                mach.Opcode = 354
+	LUi                  mach.Opcode = 355
+	ADDu                 mach.Opcode = 356
+	SUBu                 mach.Opcode = 357
+	AND                  mach.Opcode = 358
+	OR                   mach.Opcode = 359
+	XOR                  mach.Opcode = 360
+	NOR                  mach.Opcode = 361
+	SLT                  mach.Opcode = 362
+	SLTu                 mach.Opcode = 363
+	SLL                  mach.Opcode = 364
+	SRL                  mach.Opcode = 365
+	SRA                  mach.Opcode = 366
+	SLLV                 mach.Opcode = 367
+	SRLV                 mach.Opcode = 368
+	SRAV                 mach.Opcode = 369
+	CLZ                  mach.Opcode = 370
+	CLO                  mach.Opcode = 371
+	ROTR                 mach.Opcode = 372
+	ROTRV                mach.Opcode = 373
+	SEB                  mach.Opcode = 374
+	SEH                  mach.Opcode = 375
+	WSBH                 mach.Opcode = 376
+	EXT                  mach.Opcode = 377
+	INS                  mach.Opcode = 378
+	MOVN_I_I             mach.Opcode = 379
+	MOVZ_I_I             mach.Opcode = 380
+	MUL                  mach.Opcode = 381
+	MFHI                 mach.Opcode = 382
+	MFLO                 mach.Opcode = 383
+	MTHI                 mach.Opcode = 384
+	MTLO                 mach.Opcode = 385
+	MULT                 mach.Opcode = 386
+	MULTu                mach.Opcode = 387
+	MADD                 mach.Opcode = 388
+	MADDU                mach.Opcode = 389
+	MSUB                 mach.Opcode = 390
+	MSUBU                mach.Opcode = 391
+	SDIV                 mach.Opcode = 392
+	UDIV                 mach.Opcode = 393
+	PseudoMULT           mach.Opcode = 394
+	PseudoMULTu          mach.Opcode = 395
+	PseudoMADD           mach.Opcode = 396
+	PseudoMADDU          mach.Opcode = 397
+	PseudoMSUB           mach.Opcode = 398
+	PseudoMSUBU          mach.Opcode = 399
+	PseudoSDIV           mach.Opcode = 400
+	PseudoUDIV           mach.Opcode = 401
+	MUL_R6               mach.Opcode = 402
+	MUH                  mach.Opcode = 403
+	MUHU                 mach.Opcode = 404
+	DIV                  mach.Opcode = 405
+	DIVU                 mach.Opcode = 406
+	MOD                  mach.Opcode = 407
+	MODU                 mach.Opcode = 408
+	SELEQZ               mach.Opcode = 409
+	SELNEZ               mach.Opcode = 410
+	BITSWAP              mach.Opcode = 411
+	LSA                  mach.Opcode = 412
+	LB                   mach.Opcode = 413
+	LBu                  mach.Opcode = 414
+	LH                   mach.Opcode = 415
+	LHu                  mach.Opcode = 416
+	LW                   mach.Opcode = 417
+	LWL                  mach.Opcode = 418
+	LWR                  mach.Opcode = 419
+	SB                   mach.Opcode = 420
+	SH                   mach.Opcode = 421
+	SW                   mach.Opcode = 422
+	SWL                  mach.Opcode = 423
+	SWR                  mach.Opcode = 424
+	LL                   mach.Opcode = 425
+	LL_R6                mach.Opcode = 426
+	SC                   mach.Opcode = 427
+	SC_R6                mach.Opcode = 428
+	PREF                 mach.Opcode = 429
+	PREF_R6              mach.Opcode = 430
+	SYNC                 mach.Opcode = 431
+	TEQ                  mach.Opcode = 432
+	TRAP                 mach.Opcode = 433
+	RDHWR_CC             mach.Opcode = 434
+	RDHWR                mach.Opcode = 435
+	NOP                  mach.Opcode = 436
+	MOVE                 mach.Opcode = 437
+	NEGU                 mach.Opcode = 438
+	NOT                  mach.Opcode = 439
+	MOVE_V               mach.Opcode = 440
+	LD_B                 mach.Opcode = 441
+	LD_H                 mach.Opcode = 442
+	LD_W                 mach.Opcode = 443
+	LD_D                 mach.Opcode = 444
+	ST_B                 mach.Opcode = 445
+	ST_H                 mach.Opcode = 446
+	ST_W                 mach.Opcode = 447
+	ST_D                 mach.Opcode = 448
+	ADDV_B               mach.Opcode = 449
+	ADDV_H               mach.Opcode = 450
+	ADDV_W               mach.Opcode = 451
+	ADDV_D               mach.Opcode = 452
+	SUBV_B               mach.Opcode = 453
+	SUBV_H               mach.Opcode = 454
+	SUBV_W               mach.Opcode = 455
+	SUBV_D               mach.Opcode = 456
+	MULV_B               mach.Opcode = 457
+	MULV_H               mach.Opcode = 458
+	MULV_W               mach.Opcode = 459
+	MULV_D               mach.Opcode = 460
+	DIV_S_B              mach.Opcode = 461
+	DIV_S_H              mach.Opcode = 462
+	DIV_S_W              mach.Opcode = 463
+	DIV_S_D              mach.Opcode = 464
+	DIV_U_B              mach.Opcode = 465
+	DIV_U_H              mach.Opcode = 466
+	DIV_U_W              mach.Opcode = 467
+	DIV_U_D              mach.Opcode = 468
+	MOD_S_B              mach.Opcode = 469
+	MOD_S_H              mach.Opcode = 470
+	MOD_S_W              mach.Opcode = 471
+	MOD_S_D              mach.Opcode = 472
+	MOD_U_B              mach.Opcode = 473
+	MOD_U_H              mach.Opcode = 474
+	MOD_U_W              mach.Opcode = 475
+	MOD_U_D              mach.Opcode = 476
+	ADD_A_B              mach.Opcode = 477
+	ADD_A_H              mach.Opcode = 478
+	ADD_A_W              mach.Opcode = 479
+	ADD_A_D              mach.Opcode = 480
+	ADDS_A_B             mach.Opcode = 481
+	ADDS_A_H             mach.Opcode = 482
+	ADDS_A_W             mach.Opcode = 483
+	ADDS_A_D             mach.Opcode = 484
+	ADDS_S_B             mach.Opcode = 485
+	ADDS_S_H             mach.Opcode = 486
+	ADDS_S_W             mach.Opcode = 487
+	ADDS_S_D             mach.Opcode = 488
+	ADDS_U_B             mach.Opcode = 489
+	ADDS_U_H             mach.Opcode = 490
+	ADDS_U_W             mach.Opcode = 491
+	ADDS_U_D             mach.Opcode = 492
+	SUBS_S_B             mach.Opcode = 493
+	SUBS_S_H             mach.Opcode = 494
+	SUBS_S_W             mach.Opcode = 495
+	SUBS_S_D             mach.Opcode = 496
+	SUBS_U_B             mach.Opcode = 497
+	SUBS_U_H             mach.Opcode = 498
+	SUBS_U_W             mach.Opcode = 499
+	SUBS_U_D             mach.Opcode = 500
+	SUBSUS_U_B           mach.Opcode = 501
+	SUBSUS_U_H           mach.Opcode = 502
+	SUBSUS_U_W           mach.Opcode = 503
+	SUBSUS_U_D           mach.Opcode = 504
+	SUBSUU_S_B           mach.Opcode = 505
+	SUBSUU_S_H           mach.Opcode = 506
+	SUBSUU_S_W           mach.Opcode = 507
+	SUBSUU_S_D           mach.Opcode = 508
+	ASUB_S_B             mach.Opcode = 509
+	ASUB_S_H             mach.Opcode = 510
+	ASUB_S_W             mach.Opcode = 511
+	ASUB_S_D             mach.Opcode = 512
+	ASUB_U_B             mach.Opcode = 513
+	ASUB_U_H             mach.Opcode = 514
+	ASUB_U_W             mach.Opcode = 515
+	ASUB_U_D             mach.Opcode = 516
+	AVE_S_B              mach.Opcode = 517
+	AVE_S_H              mach.Opcode = 518
+	AVE_S_W              mach.Opcode = 519
+	AVE_S_D              mach.Opcode = 520
+	AVE_U_B              mach.Opcode = 521
+	AVE_U_H              mach.Opcode = 522
+	AVE_U_W              mach.Opcode = 523
+	AVE_U_D              mach.Opcode = 524
+	AVER_S_B             mach.Opcode = 525
+	AVER_S_H             mach.Opcode = 526
+	AVER_S_W             mach.Opcode = 527
+	AVER_S_D             mach.Opcode = 528
+	AVER_U_B             mach.Opcode = 529
+	AVER_U_H             mach.Opcode = 530
+	AVER_U_W             mach.Opcode = 531
+	AVER_U_D             mach.Opcode = 532
+	MAX_S_B              mach.Opcode = 533
+	MAX_S_H              mach.Opcode = 534
+	MAX_S_W              mach.Opcode = 535
+	MAX_S_D              mach.Opcode = 536
+	MAX_U_B              mach.Opcode = 537
+	MAX_U_H              mach.Opcode = 538
+	MAX_U_W              mach.Opcode = 539
+	MAX_U_D              mach.Opcode = 540
+	MIN_S_B              mach.Opcode = 541
+	MIN_S_H              mach.Opcode = 542
+	MIN_S_W              mach.Opcode = 543
+	MIN_S_D              mach.Opcode = 544
+	MIN_U_B              mach.Opcode = 545
+	MIN_U_H              mach.Opcode = 546
+	MIN_U_W              mach.Opcode = 547
+	MIN_U_D              mach.Opcode = 548
+	MAX_A_B              mach.Opcode = 549
+	MAX_A_H              mach.Opcode = 550
+	MAX_A_W              mach.Opcode = 551
+	MAX_A_D              mach.Opcode = 552
+	MIN_A_B              mach.Opcode = 553
+	MIN_A_H              mach.Opcode = 554
+	MIN_A_W              mach.Opcode = 555
+	MIN_A_D              mach.Opcode = 556
+	CEQ_B                mach.Opcode = 557
+	CEQ_H                mach.Opcode = 558
+	CEQ_W                mach.Opcode = 559
+	CEQ_D                mach.Opcode = 560
+	CLT_S_B              mach.Opcode = 561
+	CLT_S_H              mach.Opcode = 562
+	CLT_S_W              mach.Opcode = 563
+	CLT_S_D              mach.Opcode = 564
+	CLT_U_B              mach.Opcode = 565
+	CLT_U_H              mach.Opcode = 566
+	CLT_U_W              mach.Opcode = 567
+	CLT_U_D              mach.Opcode = 568
+	CLE_S_B              mach.Opcode = 569
+	CLE_S_H              mach.Opcode = 570
+	CLE_S_W              mach.Opcode = 571
+	CLE_S_D              mach.Opcode = 572
+	CLE_U_B              mach.Opcode = 573
+	CLE_U_H              mach.Opcode = 574
+	CLE_U_W              mach.Opcode = 575
+	CLE_U_D              mach.Opcode = 576
+	SLL_B                mach.Opcode = 577
+	SLL_H                mach.Opcode = 578
+	SLL_W                mach.Opcode = 579
+	SLL_D                mach.Opcode = 580
+	SRL_B                mach.Opcode = 581
+	SRL_H                mach.Opcode = 582
+	SRL_W                mach.Opcode = 583
+	SRL_D                mach.Opcode = 584
+	SRA_B                mach.Opcode = 585
+	SRA_H                mach.Opcode = 586
+	SRA_W                mach.Opcode = 587
+	SRA_D                mach.Opcode = 588
+	SRLR_B               mach.Opcode = 589
+	SRLR_H               mach.Opcode = 590
+	SRLR_W               mach.Opcode = 591
+	SRLR_D               mach.Opcode = 592
+	SRAR_B               mach.Opcode = 593
+	SRAR_H               mach.Opcode = 594
+	SRAR_W               mach.Opcode = 595
+	SRAR_D               mach.Opcode = 596
+	BCLR_B               mach.Opcode = 597
+	BCLR_H               mach.Opcode = 598
+	BCLR_W               mach.Opcode = 599
+	BCLR_D               mach.Opcode = 600
+	BSET_B               mach.Opcode = 601
+	BSET_H               mach.Opcode = 602
+	BSET_W               mach.Opcode = 603
+	BSET_D               mach.Opcode = 604
+	BNEG_B               mach.Opcode = 605
+	BNEG_H               mach.Opcode = 606
+	BNEG_W               mach.Opcode = 607
+	BNEG_D               mach.Opcode = 608
+	ILVEV_B              mach.Opcode = 609
+	ILVEV_H              mach.Opcode = 610
+	ILVEV_W              mach.Opcode = 611
+	ILVEV_D              mach.Opcode = 612
+	ILVOD_B              mach.Opcode = 613
+	ILVOD_H              mach.Opcode = 614
+	ILVOD_W              mach.Opcode = 615
+	ILVOD_D              mach.Opcode = 616
+	ILVR_B               mach.Opcode = 617
+	ILVR_H               mach.Opcode = 618
+	ILVR_W               mach.Opcode = 619
+	ILVR_D               mach.Opcode = 620
+	ILVL_B               mach.Opcode = 621
+	ILVL_H               mach.Opcode = 622
+	ILVL_W               mach.Opcode = 623
+	ILVL_D               mach.Opcode = 624
+	PCKEV_B              mach.Opcode = 625
+	PCKEV_H              mach.Opcode = 626
+	PCKEV_W              mach.Opcode = 627
+	PCKEV_D              mach.Opcode = 628
+	PCKOD_B              mach.Opcode = 629
+	PCKOD_H              mach.Opcode = 630
+	PCKOD_W              mach.Opcode = 631
+	PCKOD_D              mach.Opcode = 632
+	MADDV_B              mach.Opcode = 633
+	MADDV_H              mach.Opcode = 634
+	MADDV_W              mach.Opcode = 635
+	MADDV_D              mach.Opcode = 636
+	MSUBV_B              mach.Opcode = 637
+	MSUBV_H              mach.Opcode = 638
+	MSUBV_W              mach.Opcode = 639
+	MSUBV_D              mach.Opcode = 640
+	BINSL_B              mach.Opcode = 641
+	BINSL_H              mach.Opcode = 642
+	BINSL_W              mach.Opcode = 643
+	BINSL_D              mach.Opcode = 644
+	BINSR_B              mach.Opcode = 645
+	BINSR_H              mach.Opcode = 646
+	BINSR_W              mach.Opcode = 647
+	BINSR_D              mach.Opcode = 648
+	VSHF_B               mach.Opcode = 649
+	VSHF_H               mach.Opcode = 650
+	VSHF_W               mach.Opcode = 651
+	VSHF_D               mach.Opcode = 652
+	DOTP_S_H             mach.Opcode = 653
+	DOTP_S_W             mach.Opcode = 654
+	DOTP_S_D             mach.Opcode = 655
+	DOTP_U_H             mach.Opcode = 656
+	DOTP_U_W             mach.Opcode = 657
+	DOTP_U_D             mach.Opcode = 658
+	HADD_S_H             mach.Opcode = 659
+	HADD_S_W             mach.Opcode = 660
+	HADD_S_D             mach.Opcode = 661
+	HADD_U_H             mach.Opcode = 662
+	HADD_U_W             mach.Opcode = 663
+	HADD_U_D             mach.Opcode = 664
+	HSUB_S_H             mach.Opcode = 665
+	HSUB_S_W             mach.Opcode = 666
+	HSUB_S_D             mach.Opcode = 667
+	HSUB_U_H             mach.Opcode = 668
+	HSUB_U_W             mach.Opcode = 669
+	HSUB_U_D             mach.Opcode = 670
+	DPADD_S_H            mach.Opcode = 671
+	DPADD_S_W            mach.Opcode = 672
+	DPADD_S_D            mach.Opcode = 673
+	DPADD_U_H            mach.Opcode = 674
+	DPADD_U_W            mach.Opcode = 675
+	DPADD_U_D            mach.Opcode = 676
+	DPSUB_S_H            mach.Opcode = 677
+	DPSUB_S_W            mach.Opcode = 678
+	DPSUB_S_D            mach.Opcode = 679
+	DPSUB_U_H            mach.Opcode = 680
+	DPSUB_U_W            mach.Opcode = 681
+	DPSUB_U_D            mach.Opcode = 682
+	ADDVI_B              mach.Opcode = 683
+	ADDVI_H              mach.Opcode = 684
+	ADDVI_W              mach.Opcode = 685
+	ADDVI_D              mach.Opcode = 686
+	SUBVI_B              mach.Opcode = 687
+	SUBVI_H              mach.Opcode = 688
+	SUBVI_W              mach.Opcode = 689
+	SUBVI_D              mach.Opcode = 690
+	MAXI_U_B             mach.Opcode = 691
+	MAXI_U_H             mach.Opcode = 692
+	MAXI_U_W             mach.Opcode = 693
+	MAXI_U_D             mach.Opcode = 694
+	MINI_U_B             mach.Opcode = 695
+	MINI_U_H             mach.Opcode = 696
+	MINI_U_W             mach.Opcode = 697
+	MINI_U_D             mach.Opcode = 698
+	CLTI_U_B             mach.Opcode = 699
+	CLTI_U_H             mach.Opcode = 700
+	CLTI_U_W             mach.Opcode = 701
+	CLTI_U_D             mach.Opcode = 702
+	CLEI_U_B             mach.Opcode = 703
+	CLEI_U_H             mach.Opcode = 704
+	CLEI_U_W             mach.Opcode = 705
+	CLEI_U_D             mach.Opcode = 706
+	MAXI_S_B             mach.Opcode = 707
+	MAXI_S_H             mach.Opcode = 708
+	MAXI_S_W             mach.Opcode = 709
+	MAXI_S_D             mach.Opcode = 710
+	MINI_S_B             mach.Opcode = 711
+	MINI_S_H             mach.Opcode = 712
+	MINI_S_W             mach.Opcode = 713
+	MINI_S_D             mach.Opcode = 714
+	CEQI_B               mach.Opcode = 715
+	CEQI_H               mach.Opcode = 716
+	CEQI_W               mach.Opcode = 717
+	CEQI_D               mach.Opcode = 718
+	CLTI_S_B             mach.Opcode = 719
+	CLTI_S_H             mach.Opcode = 720
+	CLTI_S_W             mach.Opcode = 721
+	CLTI_S_D             mach.Opcode = 722
+	CLEI_S_B             mach.Opcode = 723
+	CLEI_S_H             mach.Opcode = 724
+	CLEI_S_W             mach.Opcode = 725
+	CLEI_S_D             mach.Opcode = 726
+	SLLI_B               mach.Opcode = 727
+	SLLI_H               mach.Opcode = 728
+	SLLI_W               mach.Opcode = 729
+	SLLI_D               mach.Opcode = 730
+	SRLI_B               mach.Opcode = 731
+	SRLI_H               mach.Opcode = 732
+	SRLI_W               mach.Opcode = 733
+	SRLI_D               mach.Opcode = 734
+	SRAI_B               mach.Opcode = 735
+	SRAI_H               mach.Opcode = 736
+	SRAI_W               mach.Opcode = 737
+	SRAI_D               mach.Opcode = 738
+	SRLRI_B              mach.Opcode = 739
+	SRLRI_H              mach.Opcode = 740
+	SRLRI_W              mach.Opcode = 741
+	SRLRI_D              mach.Opcode = 742
+	SRARI_B              mach.Opcode = 743
+	SRARI_H              mach.Opcode = 744
+	SRARI_W              mach.Opcode = 745
+	SRARI_D              mach.Opcode = 746
+	BCLRI_B              mach.Opcode = 747
+	BCLRI_H              mach.Opcode = 748
+	BCLRI_W              mach.Opcode = 749
+	BCLRI_D              mach.Opcode = 750
+	BSETI_B              mach.Opcode = 751
+	BSETI_H              mach.Opcode = 752
+	BSETI_W              mach.Opcode = 753
+	BSETI_D              mach.Opcode = 754
+	BNEGI_B              mach.Opcode = 755
+	BNEGI_H              mach.Opcode = 756
+	BNEGI_W              mach.Opcode = 757
+	BNEGI_D              mach.Opcode = 758
+	SAT_S_B              mach.Opcode = 759
+	SAT_S_H              mach.Opcode = 760
+	SAT_S_W              mach.Opcode = 761
+	SAT_S_D              mach.Opcode = 762
+	SAT_U_B              mach.Opcode = 763
+	SAT_U_H              mach.Opcode = 764
+	SAT_U_W              mach.Opcode = 765
+	SAT_U_D              mach.Opcode = 766
+	BINSLI_B             mach.Opcode = 767
+	BINSLI_H             mach.Opcode = 768
+	BINSLI_W             mach.Opcode = 769
+	BINSLI_D             mach.Opcode = 770
+	BINSRI_B             mach.Opcode = 771
+	BINSRI_H             mach.Opcode = 772
+	BINSRI_W             mach.Opcode = 773
+	BINSRI_D             mach.Opcode = 774
+	SHF_B                mach.Opcode = 775
+	SHF_H                mach.Opcode = 776
+	SHF_W                mach.Opcode = 777
+	AND_V                mach.Opcode = 778
+	OR_V                 mach.Opcode = 779
+	XOR_V                mach.Opcode = 780
+	NOR_V                mach.Opcode = 781
+	BMNZ_V               mach.Opcode = 782
+	BMZ_V                mach.Opcode = 783
+	BSEL_V               mach.Opcode = 784
+	ANDI_B               mach.Opcode = 785
+	ORI_B                mach.Opcode = 786
+	XORI_B               mach.Opcode = 787
+	NORI_B               mach.Opcode = 788
+	BMNZI_B              mach.Opcode = 789
+	BMZI_B               mach.Opcode = 790
+	BSELI_B              mach.Opcode = 791
+	PCNT_B               mach.Opcode = 792
+	PCNT_H               mach.Opcode = 793
+	PCNT_W               mach.Opcode = 794
+	PCNT_D               mach.Opcode = 795
+	NLZC_B               mach.Opcode = 796
+	NLZC_H               mach.Opcode = 797
+	NLZC_W               mach.Opcode = 798
+	NLZC_D               mach.Opcode = 799
+	NLOC_B               mach.Opcode = 800
+	NLOC_H               mach.Opcode = 801
+	NLOC_W               mach.Opcode = 802
+	NLOC_D               mach.Opcode = 803
+	LDI_B                mach.Opcode = 804
+	LDI_H                mach.Opcode = 805
+	LDI_W                mach.Opcode = 806
+	LDI_D                mach.Opcode = 807
+	FILL_B               mach.Opcode = 808
+	FILL_H               mach.Opcode = 809
+	FILL_W               mach.Opcode = 810
+	SPLAT_B              mach.Opcode = 811
+	SPLAT_H              mach.Opcode = 812
+	SPLAT_W              mach.Opcode = 813
+	SPLAT_D              mach.Opcode = 814
+	SPLATI_B             mach.Opcode = 815
+	SPLATI_H             mach.Opcode = 816
+	SPLATI_W             mach.Opcode = 817
+	SPLATI_D             mach.Opcode = 818
+	SLD_B                mach.Opcode = 819
+	SLD_H                mach.Opcode = 820
+	SLD_W                mach.Opcode = 821
+	SLD_D                mach.Opcode = 822
+	SLDI_B               mach.Opcode = 823
+	SLDI_H               mach.Opcode = 824
+	SLDI_W               mach.Opcode = 825
+	SLDI_D               mach.Opcode = 826
+	INSVE_B              mach.Opcode = 827
+	INSVE_H              mach.Opcode = 828
+	INSVE_W              mach.Opcode = 829
+	INSVE_D              mach.Opcode = 830
+	INSERT_B             mach.Opcode = 831
+	INSERT_H             mach.Opcode = 832
+	INSERT_W             mach.Opcode = 833
+	COPY_S_B             mach.Opcode = 834
+	COPY_S_H             mach.Opcode = 835
+	COPY_S_W             mach.Opcode = 836
+	COPY_U_B             mach.Opcode = 837
+	COPY_U_H             mach.Opcode = 838
+	MUL_Q_H              mach.Opcode = 839
+	MUL_Q_W              mach.Opcode = 840
+	MULR_Q_H             mach.Opcode = 841
+	MULR_Q_W             mach.Opcode = 842
+	MADD_Q_H             mach.Opcode = 843
+	MADD_Q_W             mach.Opcode = 844
+	MADDR_Q_H            mach.Opcode = 845
+	MADDR_Q_W            mach.Opcode = 846
+	MSUB_Q_H             mach.Opcode = 847
+	MSUB_Q_W             mach.Opcode = 848
+	MSUBR_Q_H            mach.Opcode = 849
+	MSUBR_Q_W            mach.Opcode = 850
+	FADD_W               mach.Opcode = 851
+	FADD_D               mach.Opcode = 852
+	FSUB_W               mach.Opcode = 853
+	FSUB_D               mach.Opcode = 854
+	FMUL_W               mach.Opcode = 855
+	FMUL_D               mach.Opcode = 856
+	FDIV_W               mach.Opcode = 857
+	FDIV_D               mach.Opcode = 858
+	FMAX_W               mach.Opcode = 859
+	FMAX_D               mach.Opcode = 860
+	FMIN_W               mach.Opcode = 861
+	FMIN_D               mach.Opcode = 862
+	FMAX_A_W             mach.Opcode = 863
+	FMAX_A_D             mach.Opcode = 864
+	FMIN_A_W             mach.Opcode = 865
+	FMIN_A_D             mach.Opcode = 866
+	FEXP2_W              mach.Opcode = 867
+	FEXP2_D              mach.Opcode = 868
+	FMADD_W              mach.Opcode = 869
+	FMADD_D              mach.Opcode = 870
+	FMSUB_W              mach.Opcode = 871
+	FMSUB_D              mach.Opcode = 872
+	FCAF_W               mach.Opcode = 873
+	FCAF_D               mach.Opcode = 874
+	FSAF_W               mach.Opcode = 875
+	FSAF_D               mach.Opcode = 876
+	FCEQ_W               mach.Opcode = 877
+	FCEQ_D               mach.Opcode = 878
+	FSEQ_W               mach.Opcode = 879
+	FSEQ_D               mach.Opcode = 880
+	FCLT_W               mach.Opcode = 881
+	FCLT_D               mach.Opcode = 882
+	FSLT_W               mach.Opcode = 883
+	FSLT_D               mach.Opcode = 884
+	FCLE_W               mach.Opcode = 885
+	FCLE_D               mach.Opcode = 886
+	FSLE_W               mach.Opcode = 887
+	FSLE_D               mach.Opcode = 888
+	FCNE_W               mach.Opcode = 889
+	FCNE_D               mach.Opcode = 890
+	FSNE_W               mach.Opcode = 891
+	FSNE_D               mach.Opcode = 892
+	FCOR_W               mach.Opcode = 893
+	FCOR_D               mach.Opcode = 894
+	FSOR_W               mach.Opcode = 895
+	FSOR_D               mach.Opcode = 896
+	FCUN_W               mach.Opcode = 897
+	FCUN_D               mach.Opcode = 898
+	FSUN_W               mach.Opcode = 899
+	FSUN_D               mach.Opcode = 900
+	FCUEQ_W              mach.Opcode = 901
+	FCUEQ_D              mach.Opcode = 902
+	FSUEQ_W              mach.Opcode = 903
+	FSUEQ_D              mach.Opcode = 904
+	FCULT_W              mach.Opcode = 905
+	FCULT_D              mach.Opcode = 906
+	FSULT_W              mach.Opcode = 907
+	FSULT_D              mach.Opcode = 908
+	FCULE_W              mach.Opcode = 909
+	FCULE_D              mach.Opcode = 910
+	FSULE_W              mach.Opcode = 911
+	FSULE_D              mach.Opcode = 912
+	FCUNE_W              mach.Opcode = 913
+	FCUNE_D              mach.Opcode = 914
+	FSUNE_W              mach.Opcode = 915
+	FSUNE_D              mach.Opcode = 916
+	FSQRT_W              mach.Opcode = 917
+	FSQRT_D              mach.Opcode = 918
+	FRSQRT_W             mach.Opcode = 919
+	FRSQRT_D             mach.Opcode = 920
+	FRCP_W               mach.Opcode = 921
+	FRCP_D               mach.Opcode = 922
+	FRINT_W              mach.Opcode = 923
+	FRINT_D              mach.Opcode = 924
+	FLOG2_W              mach.Opcode = 925
+	FLOG2_D              mach.Opcode = 926
+	FCLASS_W             mach.Opcode = 927
+	FCLASS_D             mach.Opcode = 928
+	FFINT_S_W            mach.Opcode = 929
+	FFINT_S_D            mach.Opcode = 930
+	FFINT_U_W            mach.Opcode = 931
+	FFINT_U_D            mach.Opcode = 932
+	FTINT_S_W            mach.Opcode = 933
+	FTINT_S_D            mach.Opcode = 934
+	FTINT_U_W            mach.Opcode = 935
+	FTINT_U_D            mach.Opcode = 936
+	FTRUNC_S_W           mach.Opcode = 937
+	FTRUNC_S_D           mach.Opcode = 938
+	FTRUNC_U_W           mach.Opcode = 939
+	FTRUNC_U_D           mach.Opcode = 940
+	FEXUPL_W             mach.Opcode = 941
+	FEXUPL_D             mach.Opcode = 942
+	FEXUPR_W             mach.Opcode = 943
+	FEXUPR_D             mach.Opcode = 944
+	FFQL_W               mach.Opcode = 945
+	FFQL_D               mach.Opcode = 946
+	FFQR_W               mach.Opcode = 947
+	FFQR_D               mach.Opcode = 948
+	FEXDO_H              mach.Opcode = 949
+	FEXDO_W              mach.Opcode = 950
+	FTQ_H                mach.Opcode = 951
+	FTQ_W                mach.Opcode = 952
+	CFCMSA               mach.Opcode = 953
+	CTCMSA               mach.Opcode = 954
+	PseudoBranchTruth    mach.Opcode = 955
+	BNZ_B                mach.Opcode = 956
+	BNZ_H                mach.Opcode = 957
+	BNZ_W                mach.Opcode = 958
+	BNZ_D                mach.Opcode = 959
+	BZ_B                 mach.Opcode = 960
+	BZ_H                 mach.Opcode = 961
+	BZ_W                 mach.Opcode = 962
+	BZ_D                 mach.Opcode = 963
+	BNZ_V                mach.Opcode = 964
+	BZ_V                 mach.Opcode = 965
 )
 
 // Registers.
@@ -1298,681 +1304,687 @@ var Machine = mach.Machine{
 		{Name: "SWC1", Doc: "Stores a float.", Asm: "swc1\t{0}, {2}({1})", Signature: &signatures[44], Flags: 0x2, Size: 0x4, Latency: 0x1, Access: 0x4},
 		{Name: "SDC1", Doc: "Stores a double.", Asm: "sdc1\t{0}, {2}({1})", Signature: &signatures[45], Flags: 0x2, Size: 0x4, Latency: 0x1, Access: 0x8},
 		{Name: "SDC164", Doc: "Stores a double.", Asm: "sdc1\t{0}, {2}({1})", Signature: &signatures[46], Flags: 0x2, Size: 0x4, Latency: 0x1, Access: 0x8},
-		{Name: "C_UN_S", Doc: "Sets the condition flag if either operand is NaN.", Asm: "c.un.s\t{0}, {1}", Signature: &signatures[47], Features: 0x4, Size: 0x4, Latency: 0x2},
-		{Name: "C_UN_D32", Doc: "Sets the condition flag if either operand is NaN.", Asm: "c.un.d\t{0}, {1}", Signature: &signatures[48], Features: 0x4, Size: 0x4, Latency: 0x2},
-		{Name: "C_UN_D64", Doc: "Sets the condition flag if either operand is NaN.", Asm: "c.un.d\t{0}, {1}", Signature: &signatures[49], Features: 0x4, Size: 0x4, Latency: 0x2},
-		{Name: "C_EQ_S", Doc: "Sets the condition flag if first = second and neither is NaN.", Asm: "c.eq.s\t{0}, {1}", Signature: &signatures[47], Features: 0x4, Size: 0x4, Latency: 0x2},
-		{Name: "C_OLT_S", Doc: "Sets the condition flag if first < second and neither is NaN.", Asm: "c.olt.s\t{0}, {1}", Signature: &signatures[47], Features: 0x4, Size: 0x4, Latency: 0x2},
-		{Name: "C_OLE_S", Doc: "Sets the condition flag if first ≤ second and neither is NaN.", Asm: "c.ole.s\t{0}, {1}", Signature: &signatures[47], Features: 0x4, Size: 0x4, Latency: 0x2},
-		{Name: "C_EQ_D32", Doc: "Sets the condition flag if first = second and neither is NaN.", Asm: "c.eq.d\t{0}, {1}", Signature: &signatures[48], Features: 0x4, Size: 0x4, Latency: 0x2},
-		{Name: "C_OLT_D32", Doc: "Sets the condition flag if first < second and neither is NaN.", Asm: "c.olt.d\t{0}, {1}", Signature: &signatures[48], Features: 0x4, Size: 0x4, Latency: 0x2},
-		{Name: "C_OLE_D32", Doc: "Sets the condition flag if first ≤ second and neither is NaN.", Asm: "c.ole.d\t{0}, {1}", Signature: &signatures[48], Features: 0x4, Size: 0x4, Latency: 0x2},
-		{Name: "C_EQ_D64", Doc: "Sets the condition flag if first = second and neither is NaN.", Asm: "c.eq.d\t{0}, {1}", Signature: &signatures[49], Features: 0x4, Size: 0x4, Latency: 0x2},
-		{Name: "C_OLT_D64", Doc: "Sets the condition flag if first < second and neither is NaN.", Asm: "c.olt.d\t{0}, {1}", Signature: &signatures[49], Features: 0x4, Size: 0x4, Latency: 0x2},
-		{Name: "C_OLE_D64", Doc: "Sets the condition flag if first ≤ second and neither is NaN.", Asm: "c.ole.d\t{0}, {1}", Signature: &signatures[49], Features: 0x4, Size: 0x4, Latency: 0x2},
-		{Name: "C_UEQ_S", Doc: "Sets the condition flag if first = second or either is NaN.", Asm: "c.ueq.s\t{0}, {1}", Signature: &signatures[47], Features: 0x4, Size: 0x4, Latency: 0x2},
-		{Name: "C_ULT_S", Doc: "Sets the condition flag if first < second or either is NaN.", Asm: "c.ult.s\t{0}, {1}", Signature: &signatures[47], Features: 0x4, Size: 0x4, Latency: 0x2},
-		{Name: "C_ULE_S", Doc: "Sets the condition flag if first ≤ second or either is NaN.", Asm: "c.ule.s\t{0}, {1}", Signature: &signatures[47], Features: 0x4, Size: 0x4, Latency: 0x2},
-		{Name: "C_UEQ_D32", Doc: "Sets the condition flag if first = second or either is NaN.", Asm: "c.ueq.d\t{0}, {1}", Signature: &signatures[48], Features: 0x4, Size: 0x4, Latency: 0x2},
-		{Name: "C_ULT_D32", Doc: "Sets the condition flag if first < second or either is NaN.", Asm: "c.ult.d\t{0}, {1}", Signature: &signatures[48], Features: 0x4, Size: 0x4, Latency: 0x2},
-		{Name: "C_ULE_D32", Doc: "Sets the condition flag if first ≤ second or either is NaN.", Asm: "c.ule.d\t{0}, {1}", Signature: &signatures[48], Features: 0x4, Size: 0x4, Latency: 0x2},
-		{Name: "C_UEQ_D64", Doc: "Sets the condition flag if first = second or either is NaN.", Asm: "c.ueq.d\t{0}, {1}", Signature: &signatures[49], Features: 0x4, Size: 0x4, Latency: 0x2},
-		{Name: "C_ULT_D64", Doc: "Sets the condition flag if first < second or either is NaN.", Asm: "c.ult.d\t{0}, {1}", Signature: &signatures[49], Features: 0x4, Size: 0x4, Latency: 0x2},
-		{Name: "C_ULE_D64", Doc: "Sets the condition flag if first ≤ second or either is NaN.", Asm: "c.ule.d\t{0}, {1}", Signature: &signatures[49], Features: 0x4, Size: 0x4, Latency: 0x2},
-		{Name: "MOVN_I_S", Doc: "Copies a floating-point register if a general one is not zero.", Asm: "movn.s\t{0}, {1}, {2}", Signature: &signatures[50], Links: []mach.Link{{To: 0x135}}, Features: 0x4, Size: 0x4, Latency: 0x1},
-		{Name: "MOVN_I_D32", Doc: "Copies a floating-point register if a general one is not zero.", Asm: "movn.d\t{0}, {1}, {2}", Signature: &signatures[51], Links: []mach.Link{{To: 0x136}}, Features: 0x4, Size: 0x4, Latency: 0x1},
-		{Name: "MOVN_I_D64", Doc: "Copies a floating-point register if a general one is not zero.", Asm: "movn.d\t{0}, {1}, {2}", Signature: &signatures[52], Links: []mach.Link{{To: 0x137}}, Features: 0x4, Size: 0x4, Latency: 0x1},
-		{Name: "MOVZ_I_S", Doc: "Copies a floating-point register if a general one is zero.", Asm: "movz.s\t{0}, {1}, {2}", Signature: &signatures[50], Links: []mach.Link{{To: 0x132}}, Features: 0x4, Size: 0x4, Latency: 0x1},
-		{Name: "MOVZ_I_D32", Doc: "Copies a floating-point register if a general one is zero.", Asm: "movz.d\t{0}, {1}, {2}", Signature: &signatures[51], Links: []mach.Link{{To: 0x133}}, Features: 0x4, Size: 0x4, Latency: 0x1},
-		{Name: "MOVZ_I_D64", Doc: "Copies a floating-point register if a general one is zero.", Asm: "movz.d\t{0}, {1}, {2}", Signature: &signatures[52], Links: []mach.Link{{To: 0x134}}, Features: 0x4, Size: 0x4, Latency: 0x1},
-		{Name: "MOVT_I", Doc: "Copies a register if the last floating-point comparison held.", Asm: "movt\t{0}, {1}, $fcc0", Signature: &signatures[53], Links: []mach.Link{{To: 0x13c}}, Features: 0x4, Size: 0x4, Latency: 0x1},
-		{Name: "MOVT_S", Doc: "Copies a register if the last floating-point comparison held.", Asm: "movt.s\t{0}, {1}, $fcc0", Signature: &signatures[54], Links: []mach.Link{{To: 0x13d}}, Features: 0x4, Size: 0x4, Latency: 0x1},
-		{Name: "MOVT_D32", Doc: "Copies a register if the last floating-point comparison held.", Asm: "movt.d\t{0}, {1}, $fcc0", Signature: &signatures[55], Links: []mach.Link{{To: 0x13e}}, Features: 0x4, Size: 0x4, Latency: 0x1},
-		{Name: "MOVT_D64", Doc: "Copies a register if the last floating-point comparison held.", Asm: "movt.d\t{0}, {1}, $fcc0", Signature: &signatures[56], Links: []mach.Link{{To: 0x13f}}, Features: 0x4, Size: 0x4, Latency: 0x1},
-		{Name: "MOVF_I", Doc: "Copies a register if the last floating-point comparison did not hold.", Asm: "movf\t{0}, {1}, $fcc0", Signature: &signatures[53], Links: []mach.Link{{To: 0x138}}, Features: 0x4, Size: 0x4, Latency: 0x1},
-		{Name: "MOVF_S", Doc: "Copies a register if the last floating-point comparison did not hold.", Asm: "movf.s\t{0}, {1}, $fcc0", Signature: &signatures[54], Links: []mach.Link{{To: 0x139}}, Features: 0x4, Size: 0x4, Latency: 0x1},
-		{Name: "MOVF_D32", Doc: "Copies a register if the last floating-point comparison did not hold.", Asm: "movf.d\t{0}, {1}, $fcc0", Signature: &signatures[55], Links: []mach.Link{{To: 0x13a}}, Features: 0x4, Size: 0x4, Latency: 0x1},
-		{Name: "MOVF_D64", Doc: "Copies a register if the last floating-point comparison did not hold.", Asm: "movf.d\t{0}, {1}, $fcc0", Signature: &signatures[56], Links: []mach.Link{{To: 0x13b}}, Features: 0x4, Size: 0x4, Latency: 0x1},
+		{Name: "LWXC1", Doc: "Loads 4 bytes from the sum of two registers into a floating-point one.", Asm: "lwxc1\t{0}, {2}({1})", Signature: &signatures[47], Flags: 0x1, Features: 0x5, Size: 0x4, Latency: 0x2, Access: 0x4},
+		{Name: "LDXC1", Doc: "Loads 8 bytes from the sum of two registers into a floating-point one.", Asm: "ldxc1\t{0}, {2}({1})", Signature: &signatures[35], Flags: 0x1, Features: 0x5, Size: 0x4, Latency: 0x2, Access: 0x8},
+		{Name: "LDXC164", Doc: "Loads 8 bytes from the sum of two registers into a floating-point one.", Asm: "ldxc1\t{0}, {2}({1})", Signature: &signatures[36], Flags: 0x1, Features: 0x5, Size: 0x4, Latency: 0x2, Access: 0x8},
+		{Name: "SWXC1", Doc: "Stores 4 bytes of a floating-point register at the sum of two general ones.", Asm: "swxc1\t{0}, {2}({1})", Signature: &signatures[48], Flags: 0x2, Features: 0x5, Size: 0x4, Latency: 0x1, Access: 0x4},
+		{Name: "SDXC1", Doc: "Stores 8 bytes of a floating-point register at the sum of two general ones.", Asm: "sdxc1\t{0}, {2}({1})", Signature: &signatures[49], Flags: 0x2, Features: 0x5, Size: 0x4, Latency: 0x1, Access: 0x8},
+		{Name: "SDXC164", Doc: "Stores 8 bytes of a floating-point register at the sum of two general ones.", Asm: "sdxc1\t{0}, {2}({1})", Signature: &signatures[50], Flags: 0x2, Features: 0x5, Size: 0x4, Latency: 0x1, Access: 0x8},
+		{Name: "C_UN_S", Doc: "Sets the condition flag if either operand is NaN.", Asm: "c.un.s\t{0}, {1}", Signature: &signatures[51], Features: 0x4, Size: 0x4, Latency: 0x2},
+		{Name: "C_UN_D32", Doc: "Sets the condition flag if either operand is NaN.", Asm: "c.un.d\t{0}, {1}", Signature: &signatures[52], Features: 0x4, Size: 0x4, Latency: 0x2},
+		{Name: "C_UN_D64", Doc: "Sets the condition flag if either operand is NaN.", Asm: "c.un.d\t{0}, {1}", Signature: &signatures[53], Features: 0x4, Size: 0x4, Latency: 0x2},
+		{Name: "C_EQ_S", Doc: "Sets the condition flag if first = second and neither is NaN.", Asm: "c.eq.s\t{0}, {1}", Signature: &signatures[51], Features: 0x4, Size: 0x4, Latency: 0x2},
+		{Name: "C_OLT_S", Doc: "Sets the condition flag if first < second and neither is NaN.", Asm: "c.olt.s\t{0}, {1}", Signature: &signatures[51], Features: 0x4, Size: 0x4, Latency: 0x2},
+		{Name: "C_OLE_S", Doc: "Sets the condition flag if first ≤ second and neither is NaN.", Asm: "c.ole.s\t{0}, {1}", Signature: &signatures[51], Features: 0x4, Size: 0x4, Latency: 0x2},
+		{Name: "C_EQ_D32", Doc: "Sets the condition flag if first = second and neither is NaN.", Asm: "c.eq.d\t{0}, {1}", Signature: &signatures[52], Features: 0x4, Size: 0x4, Latency: 0x2},
+		{Name: "C_OLT_D32", Doc: "Sets the condition flag if first < second and neither is NaN.", Asm: "c.olt.d\t{0}, {1}", Signature: &signatures[52], Features: 0x4, Size: 0x4, Latency: 0x2},
+		{Name: "C_OLE_D32", Doc: "Sets the condition flag if first ≤ second and neither is NaN.", Asm: "c.ole.d\t{0}, {1}", Signature: &signatures[52], Features: 0x4, Size: 0x4, Latency: 0x2},
+		{Name: "C_EQ_D64", Doc: "Sets the condition flag if first = second and neither is NaN.", Asm: "c.eq.d\t{0}, {1}", Signature: &signatures[53], Features: 0x4, Size: 0x4, Latency: 0x2},
+		{Name: "C_OLT_D64", Doc: "Sets the condition flag if first < second and neither is NaN.", Asm: "c.olt.d\t{0}, {1}", Signature: &signatures[53], Features: 0x4, Size: 0x4, Latency: 0x2},
+		{Name: "C_OLE_D64", Doc: "Sets the condition flag if first ≤ second and neither is NaN.", Asm: "c.ole.d\t{0}, {1}", Signature: &signatures[53], Features: 0x4, Size: 0x4, Latency: 0x2},
+		{Name: "C_UEQ_S", Doc: "Sets the condition flag if first = second or either is NaN.", Asm: "c.ueq.s\t{0}, {1}", Signature: &signatures[51], Features: 0x4, Size: 0x4, Latency: 0x2},
+		{Name: "C_ULT_S", Doc: "Sets the condition flag if first < second or either is NaN.", Asm: "c.ult.s\t{0}, {1}", Signature: &signatures[51], Features: 0x4, Size: 0x4, Latency: 0x2},
+		{Name: "C_ULE_S", Doc: "Sets the condition flag if first ≤ second or either is NaN.", Asm: "c.ule.s\t{0}, {1}", Signature: &signatures[51], Features: 0x4, Size: 0x4, Latency: 0x2},
+		{Name: "C_UEQ_D32", Doc: "Sets the condition flag if first = second or either is NaN.", Asm: "c.ueq.d\t{0}, {1}", Signature: &signatures[52], Features: 0x4, Size: 0x4, Latency: 0x2},
+		{Name: "C_ULT_D32", Doc: "Sets the condition flag if first < second or either is NaN.", Asm: "c.ult.d\t{0}, {1}", Signature: &signatures[52], Features: 0x4, Size: 0x4, Latency: 0x2},
+		{Name: "C_ULE_D32", Doc: "Sets the condition flag if first ≤ second or either is NaN.", Asm: "c.ule.d\t{0}, {1}", Signature: &signatures[52], Features: 0x4, Size: 0x4, Latency: 0x2},
+		{Name: "C_UEQ_D64", Doc: "Sets the condition flag if first = second or either is NaN.", Asm: "c.ueq.d\t{0}, {1}", Signature: &signatures[53], Features: 0x4, Size: 0x4, Latency: 0x2},
+		{Name: "C_ULT_D64", Doc: "Sets the condition flag if first < second or either is NaN.", Asm: "c.ult.d\t{0}, {1}", Signature: &signatures[53], Features: 0x4, Size: 0x4, Latency: 0x2},
+		{Name: "C_ULE_D64", Doc: "Sets the condition flag if first ≤ second or either is NaN.", Asm: "c.ule.d\t{0}, {1}", Signature: &signatures[53], Features: 0x4, Size: 0x4, Latency: 0x2},
+		{Name: "MOVN_I_S", Doc: "Copies a floating-point register if a general one is not zero.", Asm: "movn.s\t{0}, {1}, {2}", Signature: &signatures[54], Links: []mach.Link{{To: 0x13b}}, Features: 0x4, Size: 0x4, Latency: 0x1},
+		{Name: "MOVN_I_D32", Doc: "Copies a floating-point register if a general one is not zero.", Asm: "movn.d\t{0}, {1}, {2}", Signature: &signatures[55], Links: []mach.Link{{To: 0x13c}}, Features: 0x4, Size: 0x4, Latency: 0x1},
+		{Name: "MOVN_I_D64", Doc: "Copies a floating-point register if a general one is not zero.", Asm: "movn.d\t{0}, {1}, {2}", Signature: &signatures[56], Links: []mach.Link{{To: 0x13d}}, Features: 0x4, Size: 0x4, Latency: 0x1},
+		{Name: "MOVZ_I_S", Doc: "Copies a floating-point register if a general one is zero.", Asm: "movz.s\t{0}, {1}, {2}", Signature: &signatures[54], Links: []mach.Link{{To: 0x138}}, Features: 0x4, Size: 0x4, Latency: 0x1},
+		{Name: "MOVZ_I_D32", Doc: "Copies a floating-point register if a general one is zero.", Asm: "movz.d\t{0}, {1}, {2}", Signature: &signatures[55], Links: []mach.Link{{To: 0x139}}, Features: 0x4, Size: 0x4, Latency: 0x1},
+		{Name: "MOVZ_I_D64", Doc: "Copies a floating-point register if a general one is zero.", Asm: "movz.d\t{0}, {1}, {2}", Signature: &signatures[56], Links: []mach.Link{{To: 0x13a}}, Features: 0x4, Size: 0x4, Latency: 0x1},
+		{Name: "MOVT_I", Doc: "Copies a register if the last floating-point comparison held.", Asm: "movt\t{0}, {1}, $fcc0", Signature: &signatures[57], Links: []mach.Link{{To: 0x142}}, Features: 0x4, Size: 0x4, Latency: 0x1},
+		{Name: "MOVT_S", Doc: "Copies a register if the last floating-point comparison held.", Asm: "movt.s\t{0}, {1}, $fcc0", Signature: &signatures[58], Links: []mach.Link{{To: 0x143}}, Features: 0x4, Size: 0x4, Latency: 0x1},
+		{Name: "MOVT_D32", Doc: "Copies a register if the last floating-point comparison held.", Asm: "movt.d\t{0}, {1}, $fcc0", Signature: &signatures[59], Links: []mach.Link{{To: 0x144}}, Features: 0x4, Size: 0x4, Latency: 0x1},
+		{Name: "MOVT_D64", Doc: "Copies a register if the last floating-point comparison held.", Asm: "movt.d\t{0}, {1}, $fcc0", Signature: &signatures[60], Links: []mach.Link{{To: 0x145}}, Features: 0x4, Size: 0x4, Latency: 0x1},
+		{Name: "MOVF_I", Doc: "Copies a register if the last floating-point comparison did not hold.", Asm: "movf\t{0}, {1}, $fcc0", Signature: &signatures[57], Links: []mach.Link{{To: 0x13e}}, Features: 0x4, Size: 0x4, Latency: 0x1},
+		{Name: "MOVF_S", Doc: "Copies a register if the last floating-point comparison did not hold.", Asm: "movf.s\t{0}, {1}, $fcc0", Signature: &signatures[58], Links: []mach.Link{{To: 0x13f}}, Features: 0x4, Size: 0x4, Latency: 0x1},
+		{Name: "MOVF_D32", Doc: "Copies a register if the last floating-point comparison did not hold.", Asm: "movf.d\t{0}, {1}, $fcc0", Signature: &signatures[59], Links: []mach.Link{{To: 0x140}}, Features: 0x4, Size: 0x4, Latency: 0x1},
+		{Name: "MOVF_D64", Doc: "Copies a register if the last floating-point comparison did not hold.", Asm: "movf.d\t{0}, {1}, $fcc0", Signature: &signatures[60], Links: []mach.Link{{To: 0x141}}, Features: 0x4, Size: 0x4, Latency: 0x1},
 		{Name: "CMP_UN_S", Doc: "Gives all ones if either operand is NaN, else zero.", Asm: "cmp.un.s\t{0}, {1}, {2}", Signature: &signatures[16], Features: 0x2, Size: 0x4, Latency: 0x2},
-		{Name: "CMP_UN_D", Doc: "Gives all ones if either operand is NaN, else zero.", Asm: "cmp.un.d\t{0}, {1}, {2}", Signature: &signatures[57], Features: 0x2, Size: 0x4, Latency: 0x2},
+		{Name: "CMP_UN_D", Doc: "Gives all ones if either operand is NaN, else zero.", Asm: "cmp.un.d\t{0}, {1}, {2}", Signature: &signatures[61], Features: 0x2, Size: 0x4, Latency: 0x2},
 		{Name: "CMP_EQ_S", Doc: "Gives all ones if first = second and neither is NaN, else zero.", Asm: "cmp.eq.s\t{0}, {1}, {2}", Signature: &signatures[16], Features: 0x2, Size: 0x4, Latency: 0x2},
 		{Name: "CMP_LT_S", Doc: "Gives all ones if first < second and neither is NaN, else zero.", Asm: "cmp.lt.s\t{0}, {1}, {2}", Signature: &signatures[16], Features: 0x2, Size: 0x4, Latency: 0x2},
 		{Name: "CMP_LE_S", Doc: "Gives all ones if first ≤ second and neither is NaN, else zero.", Asm: "cmp.le.s\t{0}, {1}, {2}", Signature: &signatures[16], Features: 0x2, Size: 0x4, Latency: 0x2},
-		{Name: "CMP_EQ_D", Doc: "Gives all ones if first = second and neither is NaN, else zero.", Asm: "cmp.eq.d\t{0}, {1}, {2}", Signature: &signatures[57], Features: 0x2, Size: 0x4, Latency: 0x2},
-		{Name: "CMP_LT_D", Doc: "Gives all ones if first < second and neither is NaN, else zero.", Asm: "cmp.lt.d\t{0}, {1}, {2}", Signature: &signatures[57], Features: 0x2, Size: 0x4, Latency: 0x2},
-		{Name: "CMP_LE_D", Doc: "Gives all ones if first ≤ second and neither is NaN, else zero.", Asm: "cmp.le.d\t{0}, {1}, {2}", Signature: &signatures[57], Features: 0x2, Size: 0x4, Latency: 0x2},
+		{Name: "CMP_EQ_D", Doc: "Gives all ones if first = second and neither is NaN, else zero.", Asm: "cmp.eq.d\t{0}, {1}, {2}", Signature: &signatures[61], Features: 0x2, Size: 0x4, Latency: 0x2},
+		{Name: "CMP_LT_D", Doc: "Gives all ones if first < second and neither is NaN, else zero.", Asm: "cmp.lt.d\t{0}, {1}, {2}", Signature: &signatures[61], Features: 0x2, Size: 0x4, Latency: 0x2},
+		{Name: "CMP_LE_D", Doc: "Gives all ones if first ≤ second and neither is NaN, else zero.", Asm: "cmp.le.d\t{0}, {1}, {2}", Signature: &signatures[61], Features: 0x2, Size: 0x4, Latency: 0x2},
 		{Name: "CMP_UEQ_S", Doc: "Gives all ones if first = second or either is NaN, else zero.", Asm: "cmp.ueq.s\t{0}, {1}, {2}", Signature: &signatures[16], Features: 0x2, Size: 0x4, Latency: 0x2},
 		{Name: "CMP_ULT_S", Doc: "Gives all ones if first < second or either is NaN, else zero.", Asm: "cmp.ult.s\t{0}, {1}, {2}", Signature: &signatures[16], Features: 0x2, Size: 0x4, Latency: 0x2},
 		{Name: "CMP_ULE_S", Doc: "Gives all ones if first ≤ second or either is NaN, else zero.", Asm: "cmp.ule.s\t{0}, {1}, {2}", Signature: &signatures[16], Features: 0x2, Size: 0x4, Latency: 0x2},
-		{Name: "CMP_UEQ_D", Doc: "Gives all ones if first = second or either is NaN, else zero.", Asm: "cmp.ueq.d\t{0}, {1}, {2}", Signature: &signatures[57], Features: 0x2, Size: 0x4, Latency: 0x2},
-		{Name: "CMP_ULT_D", Doc: "Gives all ones if first < second or either is NaN, else zero.", Asm: "cmp.ult.d\t{0}, {1}, {2}", Signature: &signatures[57], Features: 0x2, Size: 0x4, Latency: 0x2},
-		{Name: "CMP_ULE_D", Doc: "Gives all ones if first ≤ second or either is NaN, else zero.", Asm: "cmp.ule.d\t{0}, {1}, {2}", Signature: &signatures[57], Features: 0x2, Size: 0x4, Latency: 0x2},
-		{Name: "SEL_S", Doc: "Takes the last operand if the first one's lowest bit is set, and otherwise the middle one.", Asm: "sel.s\t{0}, {2}, {3}", Signature: &signatures[58], Features: 0x2, Size: 0x4, Latency: 0x2},
-		{Name: "SEL_D", Doc: "Takes the last operand if the first one's lowest bit is set, and otherwise the middle one.", Asm: "sel.d\t{0}, {2}, {3}", Signature: &signatures[59], Features: 0x2, Size: 0x4, Latency: 0x2},
+		{Name: "CMP_UEQ_D", Doc: "Gives all ones if first = second or either is NaN, else zero.", Asm: "cmp.ueq.d\t{0}, {1}, {2}", Signature: &signatures[61], Features: 0x2, Size: 0x4, Latency: 0x2},
+		{Name: "CMP_ULT_D", Doc: "Gives all ones if first < second or either is NaN, else zero.", Asm: "cmp.ult.d\t{0}, {1}, {2}", Signature: &signatures[61], Features: 0x2, Size: 0x4, Latency: 0x2},
+		{Name: "CMP_ULE_D", Doc: "Gives all ones if first ≤ second or either is NaN, else zero.", Asm: "cmp.ule.d\t{0}, {1}, {2}", Signature: &signatures[61], Features: 0x2, Size: 0x4, Latency: 0x2},
+		{Name: "SEL_S", Doc: "Takes the last operand if the first one's lowest bit is set, and otherwise the middle one.", Asm: "sel.s\t{0}, {2}, {3}", Signature: &signatures[62], Features: 0x2, Size: 0x4, Latency: 0x2},
+		{Name: "SEL_D", Doc: "Takes the last operand if the first one's lowest bit is set, and otherwise the middle one.", Asm: "sel.d\t{0}, {2}, {3}", Signature: &signatures[63], Features: 0x2, Size: 0x4, Latency: 0x2},
 		{Name: "MIN_S", Doc: "Gives the smaller operand, and prefers a number to a quiet NaN.", Asm: "min.s\t{0}, {1}, {2}", Signature: &signatures[16], Features: 0x2, Size: 0x4, Latency: 0x2},
 		{Name: "MAX_S", Doc: "Gives the larger operand, and prefers a number to a quiet NaN.", Asm: "max.s\t{0}, {1}, {2}", Signature: &signatures[16], Features: 0x2, Size: 0x4, Latency: 0x2},
 		{Name: "MIN_D", Doc: "Gives the smaller operand, and prefers a number to a quiet NaN.", Asm: "min.d\t{0}, {1}, {2}", Signature: &signatures[18], Features: 0x2, Size: 0x4, Latency: 0x2},
 		{Name: "MAX_D", Doc: "Gives the larger operand, and prefers a number to a quiet NaN.", Asm: "max.d\t{0}, {1}, {2}", Signature: &signatures[18], Features: 0x2, Size: 0x4, Latency: 0x2},
-		{Name: "MADDF_S", Doc: "Adds a product to its first operand, rounding only once.", Asm: "maddf.s\t{0}, {2}, {3}", Signature: &signatures[58], Features: 0x2, Size: 0x4, Latency: 0x8},
-		{Name: "MADDF_D", Doc: "Adds a product to its first operand, rounding only once.", Asm: "maddf.d\t{0}, {2}, {3}", Signature: &signatures[59], Features: 0x2, Size: 0x4, Latency: 0x8},
-		{Name: "ADDiu", Doc: "Adds a signed 16-bit constant, wrapping around.", Asm: "addiu\t{0}, {1}, {2}", Signature: &signatures[60], Flags: 0x6000, Size: 0x4, Latency: 0x1},
-		{Name: "LEA_ADDiu", Doc: "Computes the address of a stack object.", Asm: "addiu\t{0}, {1}, {2}", Signature: &signatures[60], Flags: 0x6000, Size: 0x4, Latency: 0x1},
-		{Name: "ANDi", Doc: "Keeps only the bits set in an unsigned 16-bit constant.", Asm: "andi\t{0}, {1}, {2}", Signature: &signatures[61], Size: 0x4, Latency: 0x1},
-		{Name: "ORi", Doc: "Sets the bits of an unsigned 16-bit constant.", Asm: "ori\t{0}, {1}, {2}", Signature: &signatures[61], Flags: 0x6000, Size: 0x4, Latency: 0x1},
-		{Name: "XORi", Doc: "Flips the bits of an unsigned 16-bit constant.", Asm: "xori\t{0}, {1}, {2}", Signature: &signatures[61], Size: 0x4, Latency: 0x1},
-		{Name: "SLTi", Doc: "Gives 1 if a signed number is less than a constant, else 0.", Asm: "slti\t{0}, {1}, {2}", Signature: &signatures[60], Size: 0x4, Latency: 0x1},
-		{Name: "SLTiu", Doc: "Gives 1 if an unsigned number is less than a sign-extended constant, else 0.", Asm: "sltiu\t{0}, {1}, {2}", Signature: &signatures[60], Size: 0x4, Latency: 0x1},
-		{Name: "LUi", Doc: "Puts a constant in the upper 16 bits and clears the rest.", Asm: "lui\t{0}, {1}", Signature: &signatures[62], Flags: 0x6000, Size: 0x4, Latency: 0x1},
-		{Name: "ADDu", Doc: "Adds two registers, wrapping around.", Asm: "addu\t{0}, {1}, {2}", Signature: &signatures[63], Flags: 0x1000, Size: 0x4, Latency: 0x1},
-		{Name: "SUBu", Doc: "Subtracts the last register from the middle one, wrapping around.", Asm: "subu\t{0}, {1}, {2}", Signature: &signatures[63], Size: 0x4, Latency: 0x1},
-		{Name: "AND", Doc: "Keeps the bits that are set in both registers.", Asm: "and\t{0}, {1}, {2}", Signature: &signatures[63], Flags: 0x1000, Size: 0x4, Latency: 0x1},
-		{Name: "OR", Doc: "Keeps the bits that are set in either register.", Asm: "or\t{0}, {1}, {2}", Signature: &signatures[63], Flags: 0x1000, Size: 0x4, Latency: 0x1},
-		{Name: "XOR", Doc: "Sets the bits in which two registers differ.", Asm: "xor\t{0}, {1}, {2}", Signature: &signatures[63], Flags: 0x1000, Size: 0x4, Latency: 0x1},
-		{Name: "NOR", Doc: "Sets the bits that are clear in both registers.", Asm: "nor\t{0}, {1}, {2}", Signature: &signatures[63], Flags: 0x1000, Size: 0x4, Latency: 0x1},
-		{Name: "SLT", Doc: "Gives 1 if one signed number is less than another, else 0.", Asm: "slt\t{0}, {1}, {2}", Signature: &signatures[63], Size: 0x4, Latency: 0x1},
-		{Name: "SLTu", Doc: "Gives 1 if one unsigned number is less than another, else 0.", Asm: "sltu\t{0}, {1}, {2}", Signature: &signatures[63], Size: 0x4, Latency: 0x1},
-		{Name: "SLL", Doc: "Shifts left by a constant.", Asm: "sll\t{0}, {1}, {2}", Signature: &signatures[64], Size: 0x4, Latency: 0x1},
-		{Name: "SRL", Doc: "Shifts right by a constant, bringing in zeros.", Asm: "srl\t{0}, {1}, {2}", Signature: &signatures[64], Size: 0x4, Latency: 0x1},
-		{Name: "SRA", Doc: "Shifts right by a constant, bringing in copies of the sign.", Asm: "sra\t{0}, {1}, {2}", Signature: &signatures[64], Size: 0x4, Latency: 0x1},
-		{Name: "SLLV", Doc: "Shifts left by the low five bits of a register.", Asm: "sllv\t{0}, {1}, {2}", Signature: &signatures[63], Size: 0x4, Latency: 0x1},
-		{Name: "SRLV", Doc: "Shifts right by the low five bits of a register, bringing in zeros.", Asm: "srlv\t{0}, {1}, {2}", Signature: &signatures[63], Size: 0x4, Latency: 0x1},
-		{Name: "SRAV", Doc: "Shifts right by the low five bits of a register, keeping the sign.", Asm: "srav\t{0}, {1}, {2}", Signature: &signatures[63], Size: 0x4, Latency: 0x1},
-		{Name: "CLZ", Doc: "Counts the zero bits above the highest one bit.", Asm: "clz\t{0}, {1}", Signature: &signatures[65], Size: 0x4, Latency: 0x1},
-		{Name: "CLO", Doc: "Counts the one bits above the highest zero bit.", Asm: "clo\t{0}, {1}", Signature: &signatures[65], Size: 0x4, Latency: 0x1},
-		{Name: "ROTR", Doc: "Rotates right by a constant.", Asm: "rotr\t{0}, {1}, {2}", Signature: &signatures[64], Features: 0x1, Size: 0x4, Latency: 0x1},
-		{Name: "ROTRV", Doc: "Rotates right by the low five bits of a register.", Asm: "rotrv\t{0}, {1}, {2}", Signature: &signatures[63], Features: 0x1, Size: 0x4, Latency: 0x1},
-		{Name: "SEB", Doc: "Sign-extends the low byte.", Asm: "seb\t{0}, {1}", Signature: &signatures[65], Features: 0x1, Size: 0x4, Latency: 0x1},
-		{Name: "SEH", Doc: "Sign-extends the low 16 bits.", Asm: "seh\t{0}, {1}", Signature: &signatures[65], Features: 0x1, Size: 0x4, Latency: 0x1},
-		{Name: "WSBH", Doc: "Swaps the two bytes within each half of the word.", Asm: "wsbh\t{0}, {1}", Signature: &signatures[65], Features: 0x1, Size: 0x4, Latency: 0x1},
-		{Name: "EXT", Doc: "Extracts the bit field with the given position and size.", Asm: "ext\t{0}, {1}, {2}, {3}", Signature: &signatures[66], Features: 0x1, Size: 0x4, Latency: 0x1},
-		{Name: "INS", Doc: "Replaces a bit field by the low bits of another register.", Asm: "ins\t{0}, {1}, {2}, {3}", Signature: &signatures[67], Features: 0x1, Size: 0x4, Latency: 0x1},
-		{Name: "MOVN_I_I", Doc: "Copies a register if the last one is not zero.", Asm: "movn\t{0}, {1}, {2}", Signature: &signatures[68], Links: []mach.Link{{To: 0x176}}, Features: 0x4, Size: 0x4, Latency: 0x1},
-		{Name: "MOVZ_I_I", Doc: "Copies a register if the last one is zero.", Asm: "movz\t{0}, {1}, {2}", Signature: &signatures[68], Links: []mach.Link{{To: 0x175}}, Features: 0x4, Size: 0x4, Latency: 0x1},
-		{Name: "MUL", Doc: "Multiplies and keeps the low word; HI and LO are lost.", Asm: "mul\t{0}, {1}, {2}", Signature: &signatures[69], Flags: 0x1000, Features: 0x4, Size: 0x4, Latency: 0x3},
-		{Name: "MFHI", Doc: "Reads HI: the high word of a product, or a remainder.", Asm: "mfhi\t{0}", Signature: &signatures[70], Features: 0x4, Size: 0x4, Latency: 0x1},
-		{Name: "MFLO", Doc: "Reads LO: the low word of a product, or a quotient.", Asm: "mflo\t{0}", Signature: &signatures[71], Features: 0x4, Size: 0x4, Latency: 0x1},
-		{Name: "MTHI", Doc: "Writes HI.", Asm: "mthi\t{0}", Signature: &signatures[72], Features: 0x4, Size: 0x4, Latency: 0x1},
-		{Name: "MTLO", Doc: "Writes LO.", Asm: "mtlo\t{0}", Signature: &signatures[73], Features: 0x4, Size: 0x4, Latency: 0x1},
-		{Name: "MULT", Doc: "Multiplies signed words into the 64 bits of HI and LO.", Asm: "mult\t{0}, {1}", Signature: &signatures[74], Flags: 0x1000, Features: 0x4, Size: 0x4, Latency: 0x3},
-		{Name: "MULTu", Doc: "Multiplies unsigned words into the 64 bits of HI and LO.", Asm: "multu\t{0}, {1}", Signature: &signatures[74], Flags: 0x1000, Features: 0x4, Size: 0x4, Latency: 0x3},
-		{Name: "MADD", Doc: "Adds the product of signed words to HI and LO.", Asm: "madd\t{0}, {1}", Signature: &signatures[75], Features: 0x4, Size: 0x4, Latency: 0x3},
-		{Name: "MADDU", Doc: "Adds the product of unsigned words to HI and LO.", Asm: "maddu\t{0}, {1}", Signature: &signatures[75], Features: 0x4, Size: 0x4, Latency: 0x3},
-		{Name: "MSUB", Doc: "Subtracts the product of signed words from HI and LO.", Asm: "msub\t{0}, {1}", Signature: &signatures[75], Features: 0x4, Size: 0x4, Latency: 0x3},
-		{Name: "MSUBU", Doc: "Subtracts the product of unsigned words from HI and LO.", Asm: "msubu\t{0}, {1}", Signature: &signatures[75], Features: 0x4, Size: 0x4, Latency: 0x3},
-		{Name: "SDIV", Doc: "Divides signed words: the quotient goes to LO and the remainder to HI.", Asm: "div\t$zero, {0}, {1}", Signature: &signatures[74], Features: 0x4, Size: 0x4, Latency: 0x23},
-		{Name: "UDIV", Doc: "Divides unsigned words: the quotient goes to LO and the remainder to HI.", Asm: "divu\t$zero, {0}, {1}", Signature: &signatures[74], Features: 0x4, Size: 0x4, Latency: 0x23},
-		{Name: "PseudoMULT", Doc: "Stands for a multiply and the reading of both words of its product.", Signature: &signatures[76], Links: []mach.Link{{Kind: 0x1, To: 0x17c}}, Flags: 0x41000, Features: 0x4, Size: 0x4, Latency: 0x4},
-		{Name: "PseudoMULTu", Doc: "Stands for a multiply and the reading of both words of its product.", Signature: &signatures[76], Links: []mach.Link{{Kind: 0x1, To: 0x17d}}, Flags: 0x41000, Features: 0x4, Size: 0x4, Latency: 0x4},
-		{Name: "PseudoMADD", Doc: "Stands for a multiply that accumulates, with the moves to and from HI and LO.", Signature: &signatures[77], Links: []mach.Link{{Kind: 0x1, To: 0x17e}}, Flags: 0x41000, Features: 0x4, Size: 0x4, Latency: 0x4},
-		{Name: "PseudoMADDU", Doc: "Stands for a multiply that accumulates, with the moves to and from HI and LO.", Signature: &signatures[77], Links: []mach.Link{{Kind: 0x1, To: 0x17f}}, Flags: 0x41000, Features: 0x4, Size: 0x4, Latency: 0x4},
-		{Name: "PseudoMSUB", Doc: "Stands for a multiply that accumulates, with the moves to and from HI and LO.", Signature: &signatures[77], Links: []mach.Link{{Kind: 0x1, To: 0x180}}, Flags: 0x41000, Features: 0x4, Size: 0x4, Latency: 0x4},
-		{Name: "PseudoMSUBU", Doc: "Stands for a multiply that accumulates, with the moves to and from HI and LO.", Signature: &signatures[77], Links: []mach.Link{{Kind: 0x1, To: 0x181}}, Flags: 0x41000, Features: 0x4, Size: 0x4, Latency: 0x4},
-		{Name: "PseudoSDIV", Doc: "Stands for a division, its check for zero and the reading of quotient and remainder.", Signature: &signatures[76], Links: []mach.Link{{Kind: 0x1, To: 0x182}}, Flags: 0x40008, Features: 0x4, Size: 0x4, Latency: 0x24},
-		{Name: "PseudoUDIV", Doc: "Stands for a division, its check for zero and the reading of quotient and remainder.", Signature: &signatures[76], Links: []mach.Link{{Kind: 0x1, To: 0x183}}, Flags: 0x40008, Features: 0x4, Size: 0x4, Latency: 0x24},
-		{Name: "MUL_R6", Doc: "Multiplies and keeps the low word.", Asm: "mul\t{0}, {1}, {2}", Signature: &signatures[63], Flags: 0x1000, Features: 0x2, Size: 0x4, Latency: 0x3},
-		{Name: "MUH", Doc: "Gives the high word of a signed product.", Asm: "muh\t{0}, {1}, {2}", Signature: &signatures[63], Flags: 0x1000, Features: 0x2, Size: 0x4, Latency: 0x3},
-		{Name: "MUHU", Doc: "Gives the high word of an unsigned product.", Asm: "muhu\t{0}, {1}, {2}", Signature: &signatures[63], Flags: 0x1000, Features: 0x2, Size: 0x4, Latency: 0x3},
-		{Name: "DIV", Doc: "Divides signed words.", Asm: "div\t{0}, {1}, {2}", Signature: &signatures[63], Flags: 0x8, Features: 0x2, Size: 0x4, Latency: 0x23},
-		{Name: "DIVU", Doc: "Divides unsigned words.", Asm: "divu\t{0}, {1}, {2}", Signature: &signatures[63], Flags: 0x8, Features: 0x2, Size: 0x4, Latency: 0x23},
-		{Name: "MOD", Doc: "Gives the remainder of dividing signed words.", Asm: "mod\t{0}, {1}, {2}", Signature: &signatures[63], Flags: 0x8, Features: 0x2, Size: 0x4, Latency: 0x23},
-		{Name: "MODU", Doc: "Gives the remainder of dividing unsigned words.", Asm: "modu\t{0}, {1}, {2}", Signature: &signatures[63], Flags: 0x8, Features: 0x2, Size: 0x4, Latency: 0x23},
-		{Name: "SELEQZ", Doc: "Gives the middle register if the last is zero, and otherwise zero.", Asm: "seleqz\t{0}, {1}, {2}", Signature: &signatures[63], Features: 0x2, Size: 0x4, Latency: 0x1},
-		{Name: "SELNEZ", Doc: "Gives the middle register if the last is not zero, and otherwise zero.", Asm: "selnez\t{0}, {1}, {2}", Signature: &signatures[63], Features: 0x2, Size: 0x4, Latency: 0x1},
-		{Name: "BITSWAP", Doc: "Reverses the bits within each byte.", Asm: "bitswap\t{0}, {1}", Signature: &signatures[65], Features: 0x2, Size: 0x4, Latency: 0x1},
-		{Name: "LSA", Doc: "Shifts a register left by 1 to 4 bits and adds another.", Asm: "lsa\t{0}, {1}, {2}, {3}", Signature: &signatures[78], Size: 0x4, Latency: 0x1},
-		{Name: "LB", Doc: "Loads a byte and sign-extends it.", Asm: "lb\t{0}, {2}({1})", Signature: &signatures[60], Flags: 0x1, Size: 0x4, Latency: 0x2, Access: 0x1},
-		{Name: "LBu", Doc: "Loads a byte and zero-extends it.", Asm: "lbu\t{0}, {2}({1})", Signature: &signatures[60], Flags: 0x1, Size: 0x4, Latency: 0x2, Access: 0x1},
-		{Name: "LH", Doc: "Loads 16 bits and sign-extends them.", Asm: "lh\t{0}, {2}({1})", Signature: &signatures[60], Flags: 0x1, Size: 0x4, Latency: 0x2, Access: 0x2},
-		{Name: "LHu", Doc: "Loads 16 bits and zero-extends them.", Asm: "lhu\t{0}, {2}({1})", Signature: &signatures[60], Flags: 0x1, Size: 0x4, Latency: 0x2, Access: 0x2},
-		{Name: "LW", Doc: "Loads a word.", Asm: "lw\t{0}, {2}({1})", Signature: &signatures[60], Flags: 0x2001, Size: 0x4, Latency: 0x2, Access: 0x4},
-		{Name: "LWL", Doc: "Loads the high-order bytes of an unaligned word.", Asm: "lwl\t{0}, {2}({1})", Signature: &signatures[79], Flags: 0x1, Features: 0x4, Size: 0x4, Latency: 0x2, Access: 0x4},
-		{Name: "LWR", Doc: "Loads the low-order bytes of an unaligned word.", Asm: "lwr\t{0}, {2}({1})", Signature: &signatures[79], Flags: 0x1, Features: 0x4, Size: 0x4, Latency: 0x2, Access: 0x4},
-		{Name: "SB", Doc: "Stores the low byte.", Asm: "sb\t{0}, {2}({1})", Signature: &signatures[80], Flags: 0x2, Size: 0x4, Latency: 0x1, Access: 0x1},
-		{Name: "SH", Doc: "Stores the low 16 bits.", Asm: "sh\t{0}, {2}({1})", Signature: &signatures[80], Flags: 0x2, Size: 0x4, Latency: 0x1, Access: 0x2},
-		{Name: "SW", Doc: "Stores a word.", Asm: "sw\t{0}, {2}({1})", Signature: &signatures[80], Flags: 0x2, Size: 0x4, Latency: 0x1, Access: 0x4},
-		{Name: "SWL", Doc: "Stores the high-order bytes of an unaligned word.", Asm: "swl\t{0}, {2}({1})", Signature: &signatures[80], Flags: 0x2, Features: 0x4, Size: 0x4, Latency: 0x1, Access: 0x4},
-		{Name: "SWR", Doc: "Stores the low-order bytes of an unaligned word.", Asm: "swr\t{0}, {2}({1})", Signature: &signatures[80], Flags: 0x2, Features: 0x4, Size: 0x4, Latency: 0x1, Access: 0x4},
-		{Name: "LL", Doc: "Loads a word and starts to watch its address for other writers.", Asm: "ll\t{0}, {2}({1})", Signature: &signatures[60], Flags: 0x5, Features: 0x4, Size: 0x4, Latency: 0x1, Access: 0x4},
-		{Name: "LL_R6", Doc: "Loads a word and starts to watch its address for other writers.", Asm: "ll\t{0}, {2}({1})", Signature: &signatures[81], Flags: 0x5, Features: 0x2, Size: 0x4, Latency: 0x1, Access: 0x4},
-		{Name: "SC", Doc: "Stores a word if nobody wrote it since the ll, and leaves 1 in the register if it did so, else 0.", Asm: "sc\t{0}, {3}({2})", Signature: &signatures[82], Flags: 0x6, Features: 0x4, Size: 0x4, Latency: 0x1, Access: 0x4},
-		{Name: "SC_R6", Doc: "Stores a word if nobody wrote it since the ll, and leaves 1 in the register if it did so, else 0.", Asm: "sc\t{0}, {3}({2})", Signature: &signatures[83], Flags: 0x6, Features: 0x2, Size: 0x4, Latency: 0x1, Access: 0x4},
-		{Name: "PREF", Doc: "Asks the cache to fetch an address; it never faults.", Asm: "pref\t{0}, {2}({1})", Signature: &signatures[84], Flags: 0x4, Features: 0x4, Size: 0x4, Latency: 0x1},
-		{Name: "PREF_R6", Doc: "Asks the cache to fetch an address; it never faults.", Asm: "pref\t{0}, {2}({1})", Signature: &signatures[85], Flags: 0x4, Features: 0x2, Size: 0x4, Latency: 0x1},
+		{Name: "MADDF_S", Doc: "Adds a product to its first operand, rounding only once.", Asm: "maddf.s\t{0}, {2}, {3}", Signature: &signatures[62], Features: 0x2, Size: 0x4, Latency: 0x8},
+		{Name: "MADDF_D", Doc: "Adds a product to its first operand, rounding only once.", Asm: "maddf.d\t{0}, {2}, {3}", Signature: &signatures[63], Features: 0x2, Size: 0x4, Latency: 0x8},
+		{Name: "ADDiu", Doc: "Adds a signed 16-bit constant, wrapping around.", Asm: "addiu\t{0}, {1}, {2}", Signature: &signatures[64], Flags: 0x6000, Size: 0x4, Latency: 0x1},
+		{Name: "LEA_ADDiu", Doc: "Computes the address of a stack object.", Asm: "addiu\t{0}, {1}, {2}", Signature: &signatures[64], Flags: 0x6000, Size: 0x4, Latency: 0x1},
+		{Name: "ANDi", Doc: "Keeps only the bits set in an unsigned 16-bit constant.", Asm: "andi\t{0}, {1}, {2}", Signature: &signatures[65], Size: 0x4, Latency: 0x1},
+		{Name: "ORi", Doc: "Sets the bits of an unsigned 16-bit constant.", Asm: "ori\t{0}, {1}, {2}", Signature: &signatures[65], Flags: 0x6000, Size: 0x4, Latency: 0x1},
+		{Name: "XORi", Doc: "Flips the bits of an unsigned 16-bit constant.", Asm: "xori\t{0}, {1}, {2}", Signature: &signatures[65], Size: 0x4, Latency: 0x1},
+		{Name: "SLTi", Doc: "Gives 1 if a signed number is less than a constant, else 0.", Asm: "slti\t{0}, {1}, {2}", Signature: &signatures[64], Size: 0x4, Latency: 0x1},
+		{Name: "SLTiu", Doc: "Gives 1 if an unsigned number is less than a sign-extended constant, else 0.", Asm: "sltiu\t{0}, {1}, {2}", Signature: &signatures[64], Size: 0x4, Latency: 0x1},
+		{Name: "LUi", Doc: "Puts a constant in the upper 16 bits and clears the rest.", Asm: "lui\t{0}, {1}", Signature: &signatures[66], Flags: 0x6000, Size: 0x4, Latency: 0x1},
+		{Name: "ADDu", Doc: "Adds two registers, wrapping around.", Asm: "addu\t{0}, {1}, {2}", Signature: &signatures[67], Flags: 0x1000, Size: 0x4, Latency: 0x1},
+		{Name: "SUBu", Doc: "Subtracts the last register from the middle one, wrapping around.", Asm: "subu\t{0}, {1}, {2}", Signature: &signatures[67], Size: 0x4, Latency: 0x1},
+		{Name: "AND", Doc: "Keeps the bits that are set in both registers.", Asm: "and\t{0}, {1}, {2}", Signature: &signatures[67], Flags: 0x1000, Size: 0x4, Latency: 0x1},
+		{Name: "OR", Doc: "Keeps the bits that are set in either register.", Asm: "or\t{0}, {1}, {2}", Signature: &signatures[67], Flags: 0x1000, Size: 0x4, Latency: 0x1},
+		{Name: "XOR", Doc: "Sets the bits in which two registers differ.", Asm: "xor\t{0}, {1}, {2}", Signature: &signatures[67], Flags: 0x1000, Size: 0x4, Latency: 0x1},
+		{Name: "NOR", Doc: "Sets the bits that are clear in both registers.", Asm: "nor\t{0}, {1}, {2}", Signature: &signatures[67], Flags: 0x1000, Size: 0x4, Latency: 0x1},
+		{Name: "SLT", Doc: "Gives 1 if one signed number is less than another, else 0.", Asm: "slt\t{0}, {1}, {2}", Signature: &signatures[67], Size: 0x4, Latency: 0x1},
+		{Name: "SLTu", Doc: "Gives 1 if one unsigned number is less than another, else 0.", Asm: "sltu\t{0}, {1}, {2}", Signature: &signatures[67], Size: 0x4, Latency: 0x1},
+		{Name: "SLL", Doc: "Shifts left by a constant.", Asm: "sll\t{0}, {1}, {2}", Signature: &signatures[68], Size: 0x4, Latency: 0x1},
+		{Name: "SRL", Doc: "Shifts right by a constant, bringing in zeros.", Asm: "srl\t{0}, {1}, {2}", Signature: &signatures[68], Size: 0x4, Latency: 0x1},
+		{Name: "SRA", Doc: "Shifts right by a constant, bringing in copies of the sign.", Asm: "sra\t{0}, {1}, {2}", Signature: &signatures[68], Size: 0x4, Latency: 0x1},
+		{Name: "SLLV", Doc: "Shifts left by the low five bits of a register.", Asm: "sllv\t{0}, {1}, {2}", Signature: &signatures[67], Size: 0x4, Latency: 0x1},
+		{Name: "SRLV", Doc: "Shifts right by the low five bits of a register, bringing in zeros.", Asm: "srlv\t{0}, {1}, {2}", Signature: &signatures[67], Size: 0x4, Latency: 0x1},
+		{Name: "SRAV", Doc: "Shifts right by the low five bits of a register, keeping the sign.", Asm: "srav\t{0}, {1}, {2}", Signature: &signatures[67], Size: 0x4, Latency: 0x1},
+		{Name: "CLZ", Doc: "Counts the zero bits above the highest one bit.", Asm: "clz\t{0}, {1}", Signature: &signatures[69], Size: 0x4, Latency: 0x1},
+		{Name: "CLO", Doc: "Counts the one bits above the highest zero bit.", Asm: "clo\t{0}, {1}", Signature: &signatures[69], Size: 0x4, Latency: 0x1},
+		{Name: "ROTR", Doc: "Rotates right by a constant.", Asm: "rotr\t{0}, {1}, {2}", Signature: &signatures[68], Features: 0x1, Size: 0x4, Latency: 0x1},
+		{Name: "ROTRV", Doc: "Rotates right by the low five bits of a register.", Asm: "rotrv\t{0}, {1}, {2}", Signature: &signatures[67], Features: 0x1, Size: 0x4, Latency: 0x1},
+		{Name: "SEB", Doc: "Sign-extends the low byte.", Asm: "seb\t{0}, {1}", Signature: &signatures[69], Features: 0x1, Size: 0x4, Latency: 0x1},
+		{Name: "SEH", Doc: "Sign-extends the low 16 bits.", Asm: "seh\t{0}, {1}", Signature: &signatures[69], Features: 0x1, Size: 0x4, Latency: 0x1},
+		{Name: "WSBH", Doc: "Swaps the two bytes within each half of the word.", Asm: "wsbh\t{0}, {1}", Signature: &signatures[69], Features: 0x1, Size: 0x4, Latency: 0x1},
+		{Name: "EXT", Doc: "Extracts the bit field with the given position and size.", Asm: "ext\t{0}, {1}, {2}, {3}", Signature: &signatures[70], Features: 0x1, Size: 0x4, Latency: 0x1},
+		{Name: "INS", Doc: "Replaces a bit field by the low bits of another register.", Asm: "ins\t{0}, {1}, {2}, {3}", Signature: &signatures[71], Features: 0x1, Size: 0x4, Latency: 0x1},
+		{Name: "MOVN_I_I", Doc: "Copies a register if the last one is not zero.", Asm: "movn\t{0}, {1}, {2}", Signature: &signatures[72], Links: []mach.Link{{To: 0x17c}}, Features: 0x4, Size: 0x4, Latency: 0x1},
+		{Name: "MOVZ_I_I", Doc: "Copies a register if the last one is zero.", Asm: "movz\t{0}, {1}, {2}", Signature: &signatures[72], Links: []mach.Link{{To: 0x17b}}, Features: 0x4, Size: 0x4, Latency: 0x1},
+		{Name: "MUL", Doc: "Multiplies and keeps the low word; HI and LO are lost.", Asm: "mul\t{0}, {1}, {2}", Signature: &signatures[73], Flags: 0x1000, Features: 0x4, Size: 0x4, Latency: 0x3},
+		{Name: "MFHI", Doc: "Reads HI: the high word of a product, or a remainder.", Asm: "mfhi\t{0}", Signature: &signatures[74], Features: 0x4, Size: 0x4, Latency: 0x1},
+		{Name: "MFLO", Doc: "Reads LO: the low word of a product, or a quotient.", Asm: "mflo\t{0}", Signature: &signatures[75], Features: 0x4, Size: 0x4, Latency: 0x1},
+		{Name: "MTHI", Doc: "Writes HI.", Asm: "mthi\t{0}", Signature: &signatures[76], Features: 0x4, Size: 0x4, Latency: 0x1},
+		{Name: "MTLO", Doc: "Writes LO.", Asm: "mtlo\t{0}", Signature: &signatures[77], Features: 0x4, Size: 0x4, Latency: 0x1},
+		{Name: "MULT", Doc: "Multiplies signed words into the 64 bits of HI and LO.", Asm: "mult\t{0}, {1}", Signature: &signatures[78], Flags: 0x1000, Features: 0x4, Size: 0x4, Latency: 0x3},
+		{Name: "MULTu", Doc: "Multiplies unsigned words into the 64 bits of HI and LO.", Asm: "multu\t{0}, {1}", Signature: &signatures[78], Flags: 0x1000, Features: 0x4, Size: 0x4, Latency: 0x3},
+		{Name: "MADD", Doc: "Adds the product of signed words to HI and LO.", Asm: "madd\t{0}, {1}", Signature: &signatures[79], Features: 0x4, Size: 0x4, Latency: 0x3},
+		{Name: "MADDU", Doc: "Adds the product of unsigned words to HI and LO.", Asm: "maddu\t{0}, {1}", Signature: &signatures[79], Features: 0x4, Size: 0x4, Latency: 0x3},
+		{Name: "MSUB", Doc: "Subtracts the product of signed words from HI and LO.", Asm: "msub\t{0}, {1}", Signature: &signatures[79], Features: 0x4, Size: 0x4, Latency: 0x3},
+		{Name: "MSUBU", Doc: "Subtracts the product of unsigned words from HI and LO.", Asm: "msubu\t{0}, {1}", Signature: &signatures[79], Features: 0x4, Size: 0x4, Latency: 0x3},
+		{Name: "SDIV", Doc: "Divides signed words: the quotient goes to LO and the remainder to HI.", Asm: "div\t$zero, {0}, {1}", Signature: &signatures[78], Features: 0x4, Size: 0x4, Latency: 0x23},
+		{Name: "UDIV", Doc: "Divides unsigned words: the quotient goes to LO and the remainder to HI.", Asm: "divu\t$zero, {0}, {1}", Signature: &signatures[78], Features: 0x4, Size: 0x4, Latency: 0x23},
+		{Name: "PseudoMULT", Doc: "Stands for a multiply and the reading of both words of its product.", Signature: &signatures[80], Links: []mach.Link{{Kind: 0x1, To: 0x182}}, Flags: 0x41000, Features: 0x4, Size: 0x4, Latency: 0x4},
+		{Name: "PseudoMULTu", Doc: "Stands for a multiply and the reading of both words of its product.", Signature: &signatures[80], Links: []mach.Link{{Kind: 0x1, To: 0x183}}, Flags: 0x41000, Features: 0x4, Size: 0x4, Latency: 0x4},
+		{Name: "PseudoMADD", Doc: "Stands for a multiply that accumulates, with the moves to and from HI and LO.", Signature: &signatures[81], Links: []mach.Link{{Kind: 0x1, To: 0x184}}, Flags: 0x41000, Features: 0x4, Size: 0x4, Latency: 0x4},
+		{Name: "PseudoMADDU", Doc: "Stands for a multiply that accumulates, with the moves to and from HI and LO.", Signature: &signatures[81], Links: []mach.Link{{Kind: 0x1, To: 0x185}}, Flags: 0x41000, Features: 0x4, Size: 0x4, Latency: 0x4},
+		{Name: "PseudoMSUB", Doc: "Stands for a multiply that accumulates, with the moves to and from HI and LO.", Signature: &signatures[81], Links: []mach.Link{{Kind: 0x1, To: 0x186}}, Flags: 0x41000, Features: 0x4, Size: 0x4, Latency: 0x4},
+		{Name: "PseudoMSUBU", Doc: "Stands for a multiply that accumulates, with the moves to and from HI and LO.", Signature: &signatures[81], Links: []mach.Link{{Kind: 0x1, To: 0x187}}, Flags: 0x41000, Features: 0x4, Size: 0x4, Latency: 0x4},
+		{Name: "PseudoSDIV", Doc: "Stands for a division, its check for zero and the reading of quotient and remainder.", Signature: &signatures[80], Links: []mach.Link{{Kind: 0x1, To: 0x188}}, Flags: 0x40008, Features: 0x4, Size: 0x4, Latency: 0x24},
+		{Name: "PseudoUDIV", Doc: "Stands for a division, its check for zero and the reading of quotient and remainder.", Signature: &signatures[80], Links: []mach.Link{{Kind: 0x1, To: 0x189}}, Flags: 0x40008, Features: 0x4, Size: 0x4, Latency: 0x24},
+		{Name: "MUL_R6", Doc: "Multiplies and keeps the low word.", Asm: "mul\t{0}, {1}, {2}", Signature: &signatures[67], Flags: 0x1000, Features: 0x2, Size: 0x4, Latency: 0x3},
+		{Name: "MUH", Doc: "Gives the high word of a signed product.", Asm: "muh\t{0}, {1}, {2}", Signature: &signatures[67], Flags: 0x1000, Features: 0x2, Size: 0x4, Latency: 0x3},
+		{Name: "MUHU", Doc: "Gives the high word of an unsigned product.", Asm: "muhu\t{0}, {1}, {2}", Signature: &signatures[67], Flags: 0x1000, Features: 0x2, Size: 0x4, Latency: 0x3},
+		{Name: "DIV", Doc: "Divides signed words.", Asm: "div\t{0}, {1}, {2}", Signature: &signatures[67], Flags: 0x8, Features: 0x2, Size: 0x4, Latency: 0x23},
+		{Name: "DIVU", Doc: "Divides unsigned words.", Asm: "divu\t{0}, {1}, {2}", Signature: &signatures[67], Flags: 0x8, Features: 0x2, Size: 0x4, Latency: 0x23},
+		{Name: "MOD", Doc: "Gives the remainder of dividing signed words.", Asm: "mod\t{0}, {1}, {2}", Signature: &signatures[67], Flags: 0x8, Features: 0x2, Size: 0x4, Latency: 0x23},
+		{Name: "MODU", Doc: "Gives the remainder of dividing unsigned words.", Asm: "modu\t{0}, {1}, {2}", Signature: &signatures[67], Flags: 0x8, Features: 0x2, Size: 0x4, Latency: 0x23},
+		{Name: "SELEQZ", Doc: "Gives the middle register if the last is zero, and otherwise zero.", Asm: "seleqz\t{0}, {1}, {2}", Signature: &signatures[67], Features: 0x2, Size: 0x4, Latency: 0x1},
+		{Name: "SELNEZ", Doc: "Gives the middle register if the last is not zero, and otherwise zero.", Asm: "selnez\t{0}, {1}, {2}", Signature: &signatures[67], Features: 0x2, Size: 0x4, Latency: 0x1},
+		{Name: "BITSWAP", Doc: "Reverses the bits within each byte.", Asm: "bitswap\t{0}, {1}", Signature: &signatures[69], Features: 0x2, Size: 0x4, Latency: 0x1},
+		{Name: "LSA", Doc: "Shifts a register left by 1 to 4 bits and adds another.", Asm: "lsa\t{0}, {1}, {2}, {3}", Signature: &signatures[82], Size: 0x4, Latency: 0x1},
+		{Name: "LB", Doc: "Loads a byte and sign-extends it.", Asm: "lb\t{0}, {2}({1})", Signature: &signatures[64], Flags: 0x1, Size: 0x4, Latency: 0x2, Access: 0x1},
+		{Name: "LBu", Doc: "Loads a byte and zero-extends it.", Asm: "lbu\t{0}, {2}({1})", Signature: &signatures[64], Flags: 0x1, Size: 0x4, Latency: 0x2, Access: 0x1},
+		{Name: "LH", Doc: "Loads 16 bits and sign-extends them.", Asm: "lh\t{0}, {2}({1})", Signature: &signatures[64], Flags: 0x1, Size: 0x4, Latency: 0x2, Access: 0x2},
+		{Name: "LHu", Doc: "Loads 16 bits and zero-extends them.", Asm: "lhu\t{0}, {2}({1})", Signature: &signatures[64], Flags: 0x1, Size: 0x4, Latency: 0x2, Access: 0x2},
+		{Name: "LW", Doc: "Loads a word.", Asm: "lw\t{0}, {2}({1})", Signature: &signatures[64], Flags: 0x2001, Size: 0x4, Latency: 0x2, Access: 0x4},
+		{Name: "LWL", Doc: "Loads the high-order bytes of an unaligned word.", Asm: "lwl\t{0}, {2}({1})", Signature: &signatures[83], Flags: 0x1, Features: 0x4, Size: 0x4, Latency: 0x2, Access: 0x4},
+		{Name: "LWR", Doc: "Loads the low-order bytes of an unaligned word.", Asm: "lwr\t{0}, {2}({1})", Signature: &signatures[83], Flags: 0x1, Features: 0x4, Size: 0x4, Latency: 0x2, Access: 0x4},
+		{Name: "SB", Doc: "Stores the low byte.", Asm: "sb\t{0}, {2}({1})", Signature: &signatures[84], Flags: 0x2, Size: 0x4, Latency: 0x1, Access: 0x1},
+		{Name: "SH", Doc: "Stores the low 16 bits.", Asm: "sh\t{0}, {2}({1})", Signature: &signatures[84], Flags: 0x2, Size: 0x4, Latency: 0x1, Access: 0x2},
+		{Name: "SW", Doc: "Stores a word.", Asm: "sw\t{0}, {2}({1})", Signature: &signatures[84], Flags: 0x2, Size: 0x4, Latency: 0x1, Access: 0x4},
+		{Name: "SWL", Doc: "Stores the high-order bytes of an unaligned word.", Asm: "swl\t{0}, {2}({1})", Signature: &signatures[84], Flags: 0x2, Features: 0x4, Size: 0x4, Latency: 0x1, Access: 0x4},
+		{Name: "SWR", Doc: "Stores the low-order bytes of an unaligned word.", Asm: "swr\t{0}, {2}({1})", Signature: &signatures[84], Flags: 0x2, Features: 0x4, Size: 0x4, Latency: 0x1, Access: 0x4},
+		{Name: "LL", Doc: "Loads a word and starts to watch its address for other writers.", Asm: "ll\t{0}, {2}({1})", Signature: &signatures[64], Flags: 0x5, Features: 0x4, Size: 0x4, Latency: 0x1, Access: 0x4},
+		{Name: "LL_R6", Doc: "Loads a word and starts to watch its address for other writers.", Asm: "ll\t{0}, {2}({1})", Signature: &signatures[85], Flags: 0x5, Features: 0x2, Size: 0x4, Latency: 0x1, Access: 0x4},
+		{Name: "SC", Doc: "Stores a word if nobody wrote it since the ll, and leaves 1 in the register if it did so, else 0.", Asm: "sc\t{0}, {3}({2})", Signature: &signatures[86], Flags: 0x6, Features: 0x4, Size: 0x4, Latency: 0x1, Access: 0x4},
+		{Name: "SC_R6", Doc: "Stores a word if nobody wrote it since the ll, and leaves 1 in the register if it did so, else 0.", Asm: "sc\t{0}, {3}({2})", Signature: &signatures[87], Flags: 0x6, Features: 0x2, Size: 0x4, Latency: 0x1, Access: 0x4},
+		{Name: "PREF", Doc: "Asks the cache to fetch an address; it never faults.", Asm: "pref\t{0}, {2}({1})", Signature: &signatures[88], Flags: 0x4, Features: 0x4, Size: 0x4, Latency: 0x1},
+		{Name: "PREF_R6", Doc: "Asks the cache to fetch an address; it never faults.", Asm: "pref\t{0}, {2}({1})", Signature: &signatures[89], Flags: 0x4, Features: 0x2, Size: 0x4, Latency: 0x1},
 		{Name: "SYNC", Doc: "Finishes all earlier loads and stores before any later one starts.", Asm: "sync", Signature: &signatures[7], Flags: 0x7, Size: 0x4, Latency: 0x1},
-		{Name: "TEQ", Doc: "Traps if two registers are equal; code 7 reports a division by zero.", Asm: "teq\t{0}, {1}, {2}", Signature: &signatures[86], Flags: 0x4, Size: 0x4, Latency: 0x1},
+		{Name: "TEQ", Doc: "Traps if two registers are equal; code 7 reports a division by zero.", Asm: "teq\t{0}, {1}, {2}", Signature: &signatures[90], Flags: 0x4, Size: 0x4, Latency: 0x1},
 		{Name: "TRAP", Doc: "Stops the program with a breakpoint exception.", Asm: "break", Signature: &signatures[7], Flags: 0x4, Size: 0x4, Latency: 0x1},
-		{Name: "RDHWR_CC", Doc: "Reads the cycle counter.", Asm: "rdhwr\t{0}, $2", Signature: &signatures[87], Flags: 0x4, Features: 0x1, Size: 0x4, Latency: 0x1},
-		{Name: "RDHWR", Doc: "Reads the thread pointer; the kernel emulates this on processors that lack it.", Asm: "rdhwr\t{0}, $29", Signature: &signatures[87], Size: 0x4, Latency: 0x1},
+		{Name: "RDHWR_CC", Doc: "Reads the cycle counter.", Asm: "rdhwr\t{0}, $2", Signature: &signatures[91], Flags: 0x4, Features: 0x1, Size: 0x4, Latency: 0x1},
+		{Name: "RDHWR", Doc: "Reads the thread pointer; the kernel emulates this on processors that lack it.", Asm: "rdhwr\t{0}, $29", Signature: &signatures[91], Size: 0x4, Latency: 0x1},
 		{Name: "NOP", Doc: "Does nothing; it fills a delay slot for which no useful instruction was found.", Asm: "nop", Signature: &signatures[7], Size: 0x4, Latency: 0x1},
-		{Name: "MOVE", Doc: "Copies a register; short for an or with $zero.", Asm: "move\t{0}, {1}", Signature: &signatures[65], Size: 0x4, Latency: 0x1},
-		{Name: "NEGU", Doc: "Negates; short for a subtraction from $zero.", Asm: "negu\t{0}, {1}", Signature: &signatures[65], Size: 0x4, Latency: 0x1},
-		{Name: "NOT", Doc: "Flips every bit; short for a nor with $zero.", Asm: "not\t{0}, {1}", Signature: &signatures[65], Size: 0x4, Latency: 0x1},
-		{Name: "MOVE_V", Doc: "Copies a vector.", Asm: "move.v\t{0}, {1}", Signature: &signatures[88], Flags: 0x4000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "LD_B", Doc: "Loads a vector of 1-byte lanes from any address.", Asm: "ld.b\t{0}, {2}({1})", Signature: &signatures[89], Flags: 0x1, Features: 0x8, Size: 0x4, Latency: 0x2, Access: 0x10},
-		{Name: "LD_H", Doc: "Loads a vector of 2-byte lanes from any address.", Asm: "ld.h\t{0}, {2}({1})", Signature: &signatures[90], Flags: 0x1, Features: 0x8, Size: 0x4, Latency: 0x2, Access: 0x10},
-		{Name: "LD_W", Doc: "Loads a vector of 4-byte lanes from any address.", Asm: "ld.w\t{0}, {2}({1})", Signature: &signatures[91], Flags: 0x1, Features: 0x8, Size: 0x4, Latency: 0x2, Access: 0x10},
-		{Name: "LD_D", Doc: "Loads a vector of 8-byte lanes from any address.", Asm: "ld.d\t{0}, {2}({1})", Signature: &signatures[92], Flags: 0x1, Features: 0x8, Size: 0x4, Latency: 0x2, Access: 0x10},
-		{Name: "ST_B", Doc: "Stores a vector of 1-byte lanes at any address.", Asm: "st.b\t{0}, {2}({1})", Signature: &signatures[93], Flags: 0x2, Features: 0x8, Size: 0x4, Latency: 0x1, Access: 0x10},
-		{Name: "ST_H", Doc: "Stores a vector of 2-byte lanes at any address.", Asm: "st.h\t{0}, {2}({1})", Signature: &signatures[94], Flags: 0x2, Features: 0x8, Size: 0x4, Latency: 0x1, Access: 0x10},
-		{Name: "ST_W", Doc: "Stores a vector of 4-byte lanes at any address.", Asm: "st.w\t{0}, {2}({1})", Signature: &signatures[95], Flags: 0x2, Features: 0x8, Size: 0x4, Latency: 0x1, Access: 0x10},
-		{Name: "ST_D", Doc: "Stores a vector of 8-byte lanes at any address.", Asm: "st.d\t{0}, {2}({1})", Signature: &signatures[96], Flags: 0x2, Features: 0x8, Size: 0x4, Latency: 0x1, Access: 0x10},
-		{Name: "ADDV_B", Doc: "Adds lane by lane, wrapping around.", Asm: "addv.b\t{0}, {1}, {2}", Signature: &signatures[97], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "ADDV_H", Doc: "Adds lane by lane, wrapping around.", Asm: "addv.h\t{0}, {1}, {2}", Signature: &signatures[98], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "ADDV_W", Doc: "Adds lane by lane, wrapping around.", Asm: "addv.w\t{0}, {1}, {2}", Signature: &signatures[99], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "ADDV_D", Doc: "Adds lane by lane, wrapping around.", Asm: "addv.d\t{0}, {1}, {2}", Signature: &signatures[100], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SUBV_B", Doc: "Subtracts lane by lane, wrapping around.", Asm: "subv.b\t{0}, {1}, {2}", Signature: &signatures[97], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SUBV_H", Doc: "Subtracts lane by lane, wrapping around.", Asm: "subv.h\t{0}, {1}, {2}", Signature: &signatures[98], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SUBV_W", Doc: "Subtracts lane by lane, wrapping around.", Asm: "subv.w\t{0}, {1}, {2}", Signature: &signatures[99], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SUBV_D", Doc: "Subtracts lane by lane, wrapping around.", Asm: "subv.d\t{0}, {1}, {2}", Signature: &signatures[100], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "MULV_B", Doc: "Multiplies lane by lane and keeps the low halves.", Asm: "mulv.b\t{0}, {1}, {2}", Signature: &signatures[97], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "MULV_H", Doc: "Multiplies lane by lane and keeps the low halves.", Asm: "mulv.h\t{0}, {1}, {2}", Signature: &signatures[98], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "MULV_W", Doc: "Multiplies lane by lane and keeps the low halves.", Asm: "mulv.w\t{0}, {1}, {2}", Signature: &signatures[99], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "MULV_D", Doc: "Multiplies lane by lane and keeps the low halves.", Asm: "mulv.d\t{0}, {1}, {2}", Signature: &signatures[100], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "DIV_S_B", Doc: "Divides signed lanes.", Asm: "div_s.b\t{0}, {1}, {2}", Signature: &signatures[97], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "DIV_S_H", Doc: "Divides signed lanes.", Asm: "div_s.h\t{0}, {1}, {2}", Signature: &signatures[98], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "DIV_S_W", Doc: "Divides signed lanes.", Asm: "div_s.w\t{0}, {1}, {2}", Signature: &signatures[99], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "DIV_S_D", Doc: "Divides signed lanes.", Asm: "div_s.d\t{0}, {1}, {2}", Signature: &signatures[100], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "DIV_U_B", Doc: "Divides unsigned lanes.", Asm: "div_u.b\t{0}, {1}, {2}", Signature: &signatures[97], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "DIV_U_H", Doc: "Divides unsigned lanes.", Asm: "div_u.h\t{0}, {1}, {2}", Signature: &signatures[98], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "DIV_U_W", Doc: "Divides unsigned lanes.", Asm: "div_u.w\t{0}, {1}, {2}", Signature: &signatures[99], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "DIV_U_D", Doc: "Divides unsigned lanes.", Asm: "div_u.d\t{0}, {1}, {2}", Signature: &signatures[100], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "MOD_S_B", Doc: "Gives the remainders of dividing signed lanes.", Asm: "mod_s.b\t{0}, {1}, {2}", Signature: &signatures[97], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "MOD_S_H", Doc: "Gives the remainders of dividing signed lanes.", Asm: "mod_s.h\t{0}, {1}, {2}", Signature: &signatures[98], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "MOD_S_W", Doc: "Gives the remainders of dividing signed lanes.", Asm: "mod_s.w\t{0}, {1}, {2}", Signature: &signatures[99], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "MOD_S_D", Doc: "Gives the remainders of dividing signed lanes.", Asm: "mod_s.d\t{0}, {1}, {2}", Signature: &signatures[100], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "MOD_U_B", Doc: "Gives the remainders of dividing unsigned lanes.", Asm: "mod_u.b\t{0}, {1}, {2}", Signature: &signatures[97], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "MOD_U_H", Doc: "Gives the remainders of dividing unsigned lanes.", Asm: "mod_u.h\t{0}, {1}, {2}", Signature: &signatures[98], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "MOD_U_W", Doc: "Gives the remainders of dividing unsigned lanes.", Asm: "mod_u.w\t{0}, {1}, {2}", Signature: &signatures[99], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "MOD_U_D", Doc: "Gives the remainders of dividing unsigned lanes.", Asm: "mod_u.d\t{0}, {1}, {2}", Signature: &signatures[100], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "ADD_A_B", Doc: "Adds the absolute values of lanes.", Asm: "add_a.b\t{0}, {1}, {2}", Signature: &signatures[97], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "ADD_A_H", Doc: "Adds the absolute values of lanes.", Asm: "add_a.h\t{0}, {1}, {2}", Signature: &signatures[98], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "ADD_A_W", Doc: "Adds the absolute values of lanes.", Asm: "add_a.w\t{0}, {1}, {2}", Signature: &signatures[99], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "ADD_A_D", Doc: "Adds the absolute values of lanes.", Asm: "add_a.d\t{0}, {1}, {2}", Signature: &signatures[100], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "ADDS_A_B", Doc: "Adds the absolute values of lanes, stopping at the largest signed value.", Asm: "adds_a.b\t{0}, {1}, {2}", Signature: &signatures[97], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "ADDS_A_H", Doc: "Adds the absolute values of lanes, stopping at the largest signed value.", Asm: "adds_a.h\t{0}, {1}, {2}", Signature: &signatures[98], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "ADDS_A_W", Doc: "Adds the absolute values of lanes, stopping at the largest signed value.", Asm: "adds_a.w\t{0}, {1}, {2}", Signature: &signatures[99], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "ADDS_A_D", Doc: "Adds the absolute values of lanes, stopping at the largest signed value.", Asm: "adds_a.d\t{0}, {1}, {2}", Signature: &signatures[100], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "ADDS_S_B", Doc: "Adds signed lanes, stopping at the ends of their range.", Asm: "adds_s.b\t{0}, {1}, {2}", Signature: &signatures[97], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "ADDS_S_H", Doc: "Adds signed lanes, stopping at the ends of their range.", Asm: "adds_s.h\t{0}, {1}, {2}", Signature: &signatures[98], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "ADDS_S_W", Doc: "Adds signed lanes, stopping at the ends of their range.", Asm: "adds_s.w\t{0}, {1}, {2}", Signature: &signatures[99], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "ADDS_S_D", Doc: "Adds signed lanes, stopping at the ends of their range.", Asm: "adds_s.d\t{0}, {1}, {2}", Signature: &signatures[100], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "ADDS_U_B", Doc: "Adds unsigned lanes, stopping at the ends of their range.", Asm: "adds_u.b\t{0}, {1}, {2}", Signature: &signatures[97], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "ADDS_U_H", Doc: "Adds unsigned lanes, stopping at the ends of their range.", Asm: "adds_u.h\t{0}, {1}, {2}", Signature: &signatures[98], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "ADDS_U_W", Doc: "Adds unsigned lanes, stopping at the ends of their range.", Asm: "adds_u.w\t{0}, {1}, {2}", Signature: &signatures[99], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "ADDS_U_D", Doc: "Adds unsigned lanes, stopping at the ends of their range.", Asm: "adds_u.d\t{0}, {1}, {2}", Signature: &signatures[100], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SUBS_S_B", Doc: "Subtracts signed lanes, stopping at the ends of their range.", Asm: "subs_s.b\t{0}, {1}, {2}", Signature: &signatures[97], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SUBS_S_H", Doc: "Subtracts signed lanes, stopping at the ends of their range.", Asm: "subs_s.h\t{0}, {1}, {2}", Signature: &signatures[98], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SUBS_S_W", Doc: "Subtracts signed lanes, stopping at the ends of their range.", Asm: "subs_s.w\t{0}, {1}, {2}", Signature: &signatures[99], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SUBS_S_D", Doc: "Subtracts signed lanes, stopping at the ends of their range.", Asm: "subs_s.d\t{0}, {1}, {2}", Signature: &signatures[100], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SUBS_U_B", Doc: "Subtracts unsigned lanes, stopping at the ends of their range.", Asm: "subs_u.b\t{0}, {1}, {2}", Signature: &signatures[97], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SUBS_U_H", Doc: "Subtracts unsigned lanes, stopping at the ends of their range.", Asm: "subs_u.h\t{0}, {1}, {2}", Signature: &signatures[98], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SUBS_U_W", Doc: "Subtracts unsigned lanes, stopping at the ends of their range.", Asm: "subs_u.w\t{0}, {1}, {2}", Signature: &signatures[99], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SUBS_U_D", Doc: "Subtracts unsigned lanes, stopping at the ends of their range.", Asm: "subs_u.d\t{0}, {1}, {2}", Signature: &signatures[100], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SUBSUS_U_B", Doc: "Subtracts signed lanes from unsigned ones, stopping at the ends of the unsigned range.", Asm: "subsus_u.b\t{0}, {1}, {2}", Signature: &signatures[97], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SUBSUS_U_H", Doc: "Subtracts signed lanes from unsigned ones, stopping at the ends of the unsigned range.", Asm: "subsus_u.h\t{0}, {1}, {2}", Signature: &signatures[98], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SUBSUS_U_W", Doc: "Subtracts signed lanes from unsigned ones, stopping at the ends of the unsigned range.", Asm: "subsus_u.w\t{0}, {1}, {2}", Signature: &signatures[99], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SUBSUS_U_D", Doc: "Subtracts signed lanes from unsigned ones, stopping at the ends of the unsigned range.", Asm: "subsus_u.d\t{0}, {1}, {2}", Signature: &signatures[100], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SUBSUU_S_B", Doc: "Subtracts unsigned lanes, stopping at the ends of the signed range.", Asm: "subsuu_s.b\t{0}, {1}, {2}", Signature: &signatures[97], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SUBSUU_S_H", Doc: "Subtracts unsigned lanes, stopping at the ends of the signed range.", Asm: "subsuu_s.h\t{0}, {1}, {2}", Signature: &signatures[98], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SUBSUU_S_W", Doc: "Subtracts unsigned lanes, stopping at the ends of the signed range.", Asm: "subsuu_s.w\t{0}, {1}, {2}", Signature: &signatures[99], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SUBSUU_S_D", Doc: "Subtracts unsigned lanes, stopping at the ends of the signed range.", Asm: "subsuu_s.d\t{0}, {1}, {2}", Signature: &signatures[100], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "ASUB_S_B", Doc: "Gives the distance between signed lanes.", Asm: "asub_s.b\t{0}, {1}, {2}", Signature: &signatures[97], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "ASUB_S_H", Doc: "Gives the distance between signed lanes.", Asm: "asub_s.h\t{0}, {1}, {2}", Signature: &signatures[98], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "ASUB_S_W", Doc: "Gives the distance between signed lanes.", Asm: "asub_s.w\t{0}, {1}, {2}", Signature: &signatures[99], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "ASUB_S_D", Doc: "Gives the distance between signed lanes.", Asm: "asub_s.d\t{0}, {1}, {2}", Signature: &signatures[100], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "ASUB_U_B", Doc: "Gives the distance between unsigned lanes.", Asm: "asub_u.b\t{0}, {1}, {2}", Signature: &signatures[97], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "ASUB_U_H", Doc: "Gives the distance between unsigned lanes.", Asm: "asub_u.h\t{0}, {1}, {2}", Signature: &signatures[98], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "ASUB_U_W", Doc: "Gives the distance between unsigned lanes.", Asm: "asub_u.w\t{0}, {1}, {2}", Signature: &signatures[99], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "ASUB_U_D", Doc: "Gives the distance between unsigned lanes.", Asm: "asub_u.d\t{0}, {1}, {2}", Signature: &signatures[100], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "AVE_S_B", Doc: "Averages signed lanes, rounding down.", Asm: "ave_s.b\t{0}, {1}, {2}", Signature: &signatures[97], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "AVE_S_H", Doc: "Averages signed lanes, rounding down.", Asm: "ave_s.h\t{0}, {1}, {2}", Signature: &signatures[98], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "AVE_S_W", Doc: "Averages signed lanes, rounding down.", Asm: "ave_s.w\t{0}, {1}, {2}", Signature: &signatures[99], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "AVE_S_D", Doc: "Averages signed lanes, rounding down.", Asm: "ave_s.d\t{0}, {1}, {2}", Signature: &signatures[100], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "AVE_U_B", Doc: "Averages unsigned lanes, rounding down.", Asm: "ave_u.b\t{0}, {1}, {2}", Signature: &signatures[97], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "AVE_U_H", Doc: "Averages unsigned lanes, rounding down.", Asm: "ave_u.h\t{0}, {1}, {2}", Signature: &signatures[98], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "AVE_U_W", Doc: "Averages unsigned lanes, rounding down.", Asm: "ave_u.w\t{0}, {1}, {2}", Signature: &signatures[99], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "AVE_U_D", Doc: "Averages unsigned lanes, rounding down.", Asm: "ave_u.d\t{0}, {1}, {2}", Signature: &signatures[100], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "AVER_S_B", Doc: "Averages signed lanes, rounding up.", Asm: "aver_s.b\t{0}, {1}, {2}", Signature: &signatures[97], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "AVER_S_H", Doc: "Averages signed lanes, rounding up.", Asm: "aver_s.h\t{0}, {1}, {2}", Signature: &signatures[98], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "AVER_S_W", Doc: "Averages signed lanes, rounding up.", Asm: "aver_s.w\t{0}, {1}, {2}", Signature: &signatures[99], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "AVER_S_D", Doc: "Averages signed lanes, rounding up.", Asm: "aver_s.d\t{0}, {1}, {2}", Signature: &signatures[100], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "AVER_U_B", Doc: "Averages unsigned lanes, rounding up.", Asm: "aver_u.b\t{0}, {1}, {2}", Signature: &signatures[97], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "AVER_U_H", Doc: "Averages unsigned lanes, rounding up.", Asm: "aver_u.h\t{0}, {1}, {2}", Signature: &signatures[98], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "AVER_U_W", Doc: "Averages unsigned lanes, rounding up.", Asm: "aver_u.w\t{0}, {1}, {2}", Signature: &signatures[99], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "AVER_U_D", Doc: "Averages unsigned lanes, rounding up.", Asm: "aver_u.d\t{0}, {1}, {2}", Signature: &signatures[100], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "MAX_S_B", Doc: "Keeps the larger of each pair of signed lanes.", Asm: "max_s.b\t{0}, {1}, {2}", Signature: &signatures[97], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "MAX_S_H", Doc: "Keeps the larger of each pair of signed lanes.", Asm: "max_s.h\t{0}, {1}, {2}", Signature: &signatures[98], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "MAX_S_W", Doc: "Keeps the larger of each pair of signed lanes.", Asm: "max_s.w\t{0}, {1}, {2}", Signature: &signatures[99], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "MAX_S_D", Doc: "Keeps the larger of each pair of signed lanes.", Asm: "max_s.d\t{0}, {1}, {2}", Signature: &signatures[100], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "MAX_U_B", Doc: "Keeps the larger of each pair of unsigned lanes.", Asm: "max_u.b\t{0}, {1}, {2}", Signature: &signatures[97], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "MAX_U_H", Doc: "Keeps the larger of each pair of unsigned lanes.", Asm: "max_u.h\t{0}, {1}, {2}", Signature: &signatures[98], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "MAX_U_W", Doc: "Keeps the larger of each pair of unsigned lanes.", Asm: "max_u.w\t{0}, {1}, {2}", Signature: &signatures[99], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "MAX_U_D", Doc: "Keeps the larger of each pair of unsigned lanes.", Asm: "max_u.d\t{0}, {1}, {2}", Signature: &signatures[100], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "MIN_S_B", Doc: "Keeps the smaller of each pair of signed lanes.", Asm: "min_s.b\t{0}, {1}, {2}", Signature: &signatures[97], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "MIN_S_H", Doc: "Keeps the smaller of each pair of signed lanes.", Asm: "min_s.h\t{0}, {1}, {2}", Signature: &signatures[98], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "MIN_S_W", Doc: "Keeps the smaller of each pair of signed lanes.", Asm: "min_s.w\t{0}, {1}, {2}", Signature: &signatures[99], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "MIN_S_D", Doc: "Keeps the smaller of each pair of signed lanes.", Asm: "min_s.d\t{0}, {1}, {2}", Signature: &signatures[100], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "MIN_U_B", Doc: "Keeps the smaller of each pair of unsigned lanes.", Asm: "min_u.b\t{0}, {1}, {2}", Signature: &signatures[97], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "MIN_U_H", Doc: "Keeps the smaller of each pair of unsigned lanes.", Asm: "min_u.h\t{0}, {1}, {2}", Signature: &signatures[98], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "MIN_U_W", Doc: "Keeps the smaller of each pair of unsigned lanes.", Asm: "min_u.w\t{0}, {1}, {2}", Signature: &signatures[99], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "MIN_U_D", Doc: "Keeps the smaller of each pair of unsigned lanes.", Asm: "min_u.d\t{0}, {1}, {2}", Signature: &signatures[100], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "MAX_A_B", Doc: "Keeps, of each pair of lanes, the one further from zero.", Asm: "max_a.b\t{0}, {1}, {2}", Signature: &signatures[97], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "MAX_A_H", Doc: "Keeps, of each pair of lanes, the one further from zero.", Asm: "max_a.h\t{0}, {1}, {2}", Signature: &signatures[98], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "MAX_A_W", Doc: "Keeps, of each pair of lanes, the one further from zero.", Asm: "max_a.w\t{0}, {1}, {2}", Signature: &signatures[99], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "MAX_A_D", Doc: "Keeps, of each pair of lanes, the one further from zero.", Asm: "max_a.d\t{0}, {1}, {2}", Signature: &signatures[100], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "MIN_A_B", Doc: "Keeps, of each pair of lanes, the one nearer to zero.", Asm: "min_a.b\t{0}, {1}, {2}", Signature: &signatures[97], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "MIN_A_H", Doc: "Keeps, of each pair of lanes, the one nearer to zero.", Asm: "min_a.h\t{0}, {1}, {2}", Signature: &signatures[98], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "MIN_A_W", Doc: "Keeps, of each pair of lanes, the one nearer to zero.", Asm: "min_a.w\t{0}, {1}, {2}", Signature: &signatures[99], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "MIN_A_D", Doc: "Keeps, of each pair of lanes, the one nearer to zero.", Asm: "min_a.d\t{0}, {1}, {2}", Signature: &signatures[100], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "CEQ_B", Doc: "Fills with ones the lanes that are equal, and clears the rest.", Asm: "ceq.b\t{0}, {1}, {2}", Signature: &signatures[97], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "CEQ_H", Doc: "Fills with ones the lanes that are equal, and clears the rest.", Asm: "ceq.h\t{0}, {1}, {2}", Signature: &signatures[98], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "CEQ_W", Doc: "Fills with ones the lanes that are equal, and clears the rest.", Asm: "ceq.w\t{0}, {1}, {2}", Signature: &signatures[99], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "CEQ_D", Doc: "Fills with ones the lanes that are equal, and clears the rest.", Asm: "ceq.d\t{0}, {1}, {2}", Signature: &signatures[100], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "CLT_S_B", Doc: "Fills with ones the signed lanes where first < second, and clears the rest.", Asm: "clt_s.b\t{0}, {1}, {2}", Signature: &signatures[97], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "CLT_S_H", Doc: "Fills with ones the signed lanes where first < second, and clears the rest.", Asm: "clt_s.h\t{0}, {1}, {2}", Signature: &signatures[98], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "CLT_S_W", Doc: "Fills with ones the signed lanes where first < second, and clears the rest.", Asm: "clt_s.w\t{0}, {1}, {2}", Signature: &signatures[99], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "CLT_S_D", Doc: "Fills with ones the signed lanes where first < second, and clears the rest.", Asm: "clt_s.d\t{0}, {1}, {2}", Signature: &signatures[100], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "CLT_U_B", Doc: "Fills with ones the unsigned lanes where first < second, and clears the rest.", Asm: "clt_u.b\t{0}, {1}, {2}", Signature: &signatures[97], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "CLT_U_H", Doc: "Fills with ones the unsigned lanes where first < second, and clears the rest.", Asm: "clt_u.h\t{0}, {1}, {2}", Signature: &signatures[98], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "CLT_U_W", Doc: "Fills with ones the unsigned lanes where first < second, and clears the rest.", Asm: "clt_u.w\t{0}, {1}, {2}", Signature: &signatures[99], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "CLT_U_D", Doc: "Fills with ones the unsigned lanes where first < second, and clears the rest.", Asm: "clt_u.d\t{0}, {1}, {2}", Signature: &signatures[100], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "CLE_S_B", Doc: "Fills with ones the signed lanes where first ≤ second, and clears the rest.", Asm: "cle_s.b\t{0}, {1}, {2}", Signature: &signatures[97], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "CLE_S_H", Doc: "Fills with ones the signed lanes where first ≤ second, and clears the rest.", Asm: "cle_s.h\t{0}, {1}, {2}", Signature: &signatures[98], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "CLE_S_W", Doc: "Fills with ones the signed lanes where first ≤ second, and clears the rest.", Asm: "cle_s.w\t{0}, {1}, {2}", Signature: &signatures[99], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "CLE_S_D", Doc: "Fills with ones the signed lanes where first ≤ second, and clears the rest.", Asm: "cle_s.d\t{0}, {1}, {2}", Signature: &signatures[100], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "CLE_U_B", Doc: "Fills with ones the unsigned lanes where first ≤ second, and clears the rest.", Asm: "cle_u.b\t{0}, {1}, {2}", Signature: &signatures[97], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "CLE_U_H", Doc: "Fills with ones the unsigned lanes where first ≤ second, and clears the rest.", Asm: "cle_u.h\t{0}, {1}, {2}", Signature: &signatures[98], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "CLE_U_W", Doc: "Fills with ones the unsigned lanes where first ≤ second, and clears the rest.", Asm: "cle_u.w\t{0}, {1}, {2}", Signature: &signatures[99], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "CLE_U_D", Doc: "Fills with ones the unsigned lanes where first ≤ second, and clears the rest.", Asm: "cle_u.d\t{0}, {1}, {2}", Signature: &signatures[100], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SLL_B", Doc: "Shifts each lane left by the amount in the matching lane.", Asm: "sll.b\t{0}, {1}, {2}", Signature: &signatures[97], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SLL_H", Doc: "Shifts each lane left by the amount in the matching lane.", Asm: "sll.h\t{0}, {1}, {2}", Signature: &signatures[98], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SLL_W", Doc: "Shifts each lane left by the amount in the matching lane.", Asm: "sll.w\t{0}, {1}, {2}", Signature: &signatures[99], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SLL_D", Doc: "Shifts each lane left by the amount in the matching lane.", Asm: "sll.d\t{0}, {1}, {2}", Signature: &signatures[100], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SRL_B", Doc: "Shifts each lane right by the amount in the matching lane, bringing in zeros.", Asm: "srl.b\t{0}, {1}, {2}", Signature: &signatures[97], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SRL_H", Doc: "Shifts each lane right by the amount in the matching lane, bringing in zeros.", Asm: "srl.h\t{0}, {1}, {2}", Signature: &signatures[98], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SRL_W", Doc: "Shifts each lane right by the amount in the matching lane, bringing in zeros.", Asm: "srl.w\t{0}, {1}, {2}", Signature: &signatures[99], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SRL_D", Doc: "Shifts each lane right by the amount in the matching lane, bringing in zeros.", Asm: "srl.d\t{0}, {1}, {2}", Signature: &signatures[100], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SRA_B", Doc: "Shifts each lane right by the amount in the matching lane, keeping the sign.", Asm: "sra.b\t{0}, {1}, {2}", Signature: &signatures[97], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SRA_H", Doc: "Shifts each lane right by the amount in the matching lane, keeping the sign.", Asm: "sra.h\t{0}, {1}, {2}", Signature: &signatures[98], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SRA_W", Doc: "Shifts each lane right by the amount in the matching lane, keeping the sign.", Asm: "sra.w\t{0}, {1}, {2}", Signature: &signatures[99], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SRA_D", Doc: "Shifts each lane right by the amount in the matching lane, keeping the sign.", Asm: "sra.d\t{0}, {1}, {2}", Signature: &signatures[100], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SRLR_B", Doc: "Shifts each unsigned lane right by the amount in the matching lane, and rounds.", Asm: "srlr.b\t{0}, {1}, {2}", Signature: &signatures[97], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SRLR_H", Doc: "Shifts each unsigned lane right by the amount in the matching lane, and rounds.", Asm: "srlr.h\t{0}, {1}, {2}", Signature: &signatures[98], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SRLR_W", Doc: "Shifts each unsigned lane right by the amount in the matching lane, and rounds.", Asm: "srlr.w\t{0}, {1}, {2}", Signature: &signatures[99], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SRLR_D", Doc: "Shifts each unsigned lane right by the amount in the matching lane, and rounds.", Asm: "srlr.d\t{0}, {1}, {2}", Signature: &signatures[100], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SRAR_B", Doc: "Shifts each signed lane right by the amount in the matching lane, and rounds.", Asm: "srar.b\t{0}, {1}, {2}", Signature: &signatures[97], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SRAR_H", Doc: "Shifts each signed lane right by the amount in the matching lane, and rounds.", Asm: "srar.h\t{0}, {1}, {2}", Signature: &signatures[98], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SRAR_W", Doc: "Shifts each signed lane right by the amount in the matching lane, and rounds.", Asm: "srar.w\t{0}, {1}, {2}", Signature: &signatures[99], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SRAR_D", Doc: "Shifts each signed lane right by the amount in the matching lane, and rounds.", Asm: "srar.d\t{0}, {1}, {2}", Signature: &signatures[100], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "BCLR_B", Doc: "Clears in each lane the bit that the matching lane numbers.", Asm: "bclr.b\t{0}, {1}, {2}", Signature: &signatures[97], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "BCLR_H", Doc: "Clears in each lane the bit that the matching lane numbers.", Asm: "bclr.h\t{0}, {1}, {2}", Signature: &signatures[98], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "BCLR_W", Doc: "Clears in each lane the bit that the matching lane numbers.", Asm: "bclr.w\t{0}, {1}, {2}", Signature: &signatures[99], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "BCLR_D", Doc: "Clears in each lane the bit that the matching lane numbers.", Asm: "bclr.d\t{0}, {1}, {2}", Signature: &signatures[100], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "BSET_B", Doc: "Sets in each lane the bit that the matching lane numbers.", Asm: "bset.b\t{0}, {1}, {2}", Signature: &signatures[97], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "BSET_H", Doc: "Sets in each lane the bit that the matching lane numbers.", Asm: "bset.h\t{0}, {1}, {2}", Signature: &signatures[98], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "BSET_W", Doc: "Sets in each lane the bit that the matching lane numbers.", Asm: "bset.w\t{0}, {1}, {2}", Signature: &signatures[99], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "BSET_D", Doc: "Sets in each lane the bit that the matching lane numbers.", Asm: "bset.d\t{0}, {1}, {2}", Signature: &signatures[100], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "BNEG_B", Doc: "Flips in each lane the bit that the matching lane numbers.", Asm: "bneg.b\t{0}, {1}, {2}", Signature: &signatures[97], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "BNEG_H", Doc: "Flips in each lane the bit that the matching lane numbers.", Asm: "bneg.h\t{0}, {1}, {2}", Signature: &signatures[98], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "BNEG_W", Doc: "Flips in each lane the bit that the matching lane numbers.", Asm: "bneg.w\t{0}, {1}, {2}", Signature: &signatures[99], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "BNEG_D", Doc: "Flips in each lane the bit that the matching lane numbers.", Asm: "bneg.d\t{0}, {1}, {2}", Signature: &signatures[100], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "ILVEV_B", Doc: "Interleaves the even lanes of two vectors, starting with the last operand.", Asm: "ilvev.b\t{0}, {1}, {2}", Signature: &signatures[97], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "ILVEV_H", Doc: "Interleaves the even lanes of two vectors, starting with the last operand.", Asm: "ilvev.h\t{0}, {1}, {2}", Signature: &signatures[98], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "ILVEV_W", Doc: "Interleaves the even lanes of two vectors, starting with the last operand.", Asm: "ilvev.w\t{0}, {1}, {2}", Signature: &signatures[99], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "ILVEV_D", Doc: "Interleaves the even lanes of two vectors, starting with the last operand.", Asm: "ilvev.d\t{0}, {1}, {2}", Signature: &signatures[100], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "ILVOD_B", Doc: "Interleaves the odd lanes of two vectors, starting with the last operand.", Asm: "ilvod.b\t{0}, {1}, {2}", Signature: &signatures[97], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "ILVOD_H", Doc: "Interleaves the odd lanes of two vectors, starting with the last operand.", Asm: "ilvod.h\t{0}, {1}, {2}", Signature: &signatures[98], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "ILVOD_W", Doc: "Interleaves the odd lanes of two vectors, starting with the last operand.", Asm: "ilvod.w\t{0}, {1}, {2}", Signature: &signatures[99], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "ILVOD_D", Doc: "Interleaves the odd lanes of two vectors, starting with the last operand.", Asm: "ilvod.d\t{0}, {1}, {2}", Signature: &signatures[100], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "ILVR_B", Doc: "Interleaves the low halves of two vectors, starting with the last operand.", Asm: "ilvr.b\t{0}, {1}, {2}", Signature: &signatures[97], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "ILVR_H", Doc: "Interleaves the low halves of two vectors, starting with the last operand.", Asm: "ilvr.h\t{0}, {1}, {2}", Signature: &signatures[98], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "ILVR_W", Doc: "Interleaves the low halves of two vectors, starting with the last operand.", Asm: "ilvr.w\t{0}, {1}, {2}", Signature: &signatures[99], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "ILVR_D", Doc: "Interleaves the low halves of two vectors, starting with the last operand.", Asm: "ilvr.d\t{0}, {1}, {2}", Signature: &signatures[100], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "ILVL_B", Doc: "Interleaves the high halves of two vectors, starting with the last operand.", Asm: "ilvl.b\t{0}, {1}, {2}", Signature: &signatures[97], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "ILVL_H", Doc: "Interleaves the high halves of two vectors, starting with the last operand.", Asm: "ilvl.h\t{0}, {1}, {2}", Signature: &signatures[98], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "ILVL_W", Doc: "Interleaves the high halves of two vectors, starting with the last operand.", Asm: "ilvl.w\t{0}, {1}, {2}", Signature: &signatures[99], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "ILVL_D", Doc: "Interleaves the high halves of two vectors, starting with the last operand.", Asm: "ilvl.d\t{0}, {1}, {2}", Signature: &signatures[100], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "PCKEV_B", Doc: "Packs the even lanes of two vectors, those of the last operand lowest.", Asm: "pckev.b\t{0}, {1}, {2}", Signature: &signatures[97], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "PCKEV_H", Doc: "Packs the even lanes of two vectors, those of the last operand lowest.", Asm: "pckev.h\t{0}, {1}, {2}", Signature: &signatures[98], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "PCKEV_W", Doc: "Packs the even lanes of two vectors, those of the last operand lowest.", Asm: "pckev.w\t{0}, {1}, {2}", Signature: &signatures[99], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "PCKEV_D", Doc: "Packs the even lanes of two vectors, those of the last operand lowest.", Asm: "pckev.d\t{0}, {1}, {2}", Signature: &signatures[100], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "PCKOD_B", Doc: "Packs the odd lanes of two vectors, those of the last operand lowest.", Asm: "pckod.b\t{0}, {1}, {2}", Signature: &signatures[97], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "PCKOD_H", Doc: "Packs the odd lanes of two vectors, those of the last operand lowest.", Asm: "pckod.h\t{0}, {1}, {2}", Signature: &signatures[98], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "PCKOD_W", Doc: "Packs the odd lanes of two vectors, those of the last operand lowest.", Asm: "pckod.w\t{0}, {1}, {2}", Signature: &signatures[99], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "PCKOD_D", Doc: "Packs the odd lanes of two vectors, those of the last operand lowest.", Asm: "pckod.d\t{0}, {1}, {2}", Signature: &signatures[100], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "MADDV_B", Doc: "Adds the products of two vectors' lanes to the first operand.", Asm: "maddv.b\t{0}, {2}, {3}", Signature: &signatures[101], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "MADDV_H", Doc: "Adds the products of two vectors' lanes to the first operand.", Asm: "maddv.h\t{0}, {2}, {3}", Signature: &signatures[102], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "MADDV_W", Doc: "Adds the products of two vectors' lanes to the first operand.", Asm: "maddv.w\t{0}, {2}, {3}", Signature: &signatures[103], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "MADDV_D", Doc: "Adds the products of two vectors' lanes to the first operand.", Asm: "maddv.d\t{0}, {2}, {3}", Signature: &signatures[104], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "MSUBV_B", Doc: "Subtracts the products of two vectors' lanes from the first operand.", Asm: "msubv.b\t{0}, {2}, {3}", Signature: &signatures[101], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "MSUBV_H", Doc: "Subtracts the products of two vectors' lanes from the first operand.", Asm: "msubv.h\t{0}, {2}, {3}", Signature: &signatures[102], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "MSUBV_W", Doc: "Subtracts the products of two vectors' lanes from the first operand.", Asm: "msubv.w\t{0}, {2}, {3}", Signature: &signatures[103], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "MSUBV_D", Doc: "Subtracts the products of two vectors' lanes from the first operand.", Asm: "msubv.d\t{0}, {2}, {3}", Signature: &signatures[104], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "BINSL_B", Doc: "Copies the top bits of each lane, one more of them than the last operand's lane says.", Asm: "binsl.b\t{0}, {2}, {3}", Signature: &signatures[101], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "BINSL_H", Doc: "Copies the top bits of each lane, one more of them than the last operand's lane says.", Asm: "binsl.h\t{0}, {2}, {3}", Signature: &signatures[102], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "BINSL_W", Doc: "Copies the top bits of each lane, one more of them than the last operand's lane says.", Asm: "binsl.w\t{0}, {2}, {3}", Signature: &signatures[103], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "BINSL_D", Doc: "Copies the top bits of each lane, one more of them than the last operand's lane says.", Asm: "binsl.d\t{0}, {2}, {3}", Signature: &signatures[104], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "BINSR_B", Doc: "Copies the bottom bits of each lane, one more of them than the last operand's lane says.", Asm: "binsr.b\t{0}, {2}, {3}", Signature: &signatures[101], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "BINSR_H", Doc: "Copies the bottom bits of each lane, one more of them than the last operand's lane says.", Asm: "binsr.h\t{0}, {2}, {3}", Signature: &signatures[102], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "BINSR_W", Doc: "Copies the bottom bits of each lane, one more of them than the last operand's lane says.", Asm: "binsr.w\t{0}, {2}, {3}", Signature: &signatures[103], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "BINSR_D", Doc: "Copies the bottom bits of each lane, one more of them than the last operand's lane says.", Asm: "binsr.d\t{0}, {2}, {3}", Signature: &signatures[104], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "VSHF_B", Doc: "Replaces each index in the first operand by that lane of the other two; the last holds the low numbers.", Asm: "vshf.b\t{0}, {2}, {3}", Signature: &signatures[101], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "VSHF_H", Doc: "Replaces each index in the first operand by that lane of the other two; the last holds the low numbers.", Asm: "vshf.h\t{0}, {2}, {3}", Signature: &signatures[102], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "VSHF_W", Doc: "Replaces each index in the first operand by that lane of the other two; the last holds the low numbers.", Asm: "vshf.w\t{0}, {2}, {3}", Signature: &signatures[103], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "VSHF_D", Doc: "Replaces each index in the first operand by that lane of the other two; the last holds the low numbers.", Asm: "vshf.d\t{0}, {2}, {3}", Signature: &signatures[104], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "DOTP_S_H", Doc: "Multiplies signed lanes and adds each two neighbouring products.", Asm: "dotp_s.h\t{0}, {1}, {2}", Signature: &signatures[105], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "DOTP_S_W", Doc: "Multiplies signed lanes and adds each two neighbouring products.", Asm: "dotp_s.w\t{0}, {1}, {2}", Signature: &signatures[106], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "DOTP_S_D", Doc: "Multiplies signed lanes and adds each two neighbouring products.", Asm: "dotp_s.d\t{0}, {1}, {2}", Signature: &signatures[107], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "DOTP_U_H", Doc: "Multiplies unsigned lanes and adds each two neighbouring products.", Asm: "dotp_u.h\t{0}, {1}, {2}", Signature: &signatures[105], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "DOTP_U_W", Doc: "Multiplies unsigned lanes and adds each two neighbouring products.", Asm: "dotp_u.w\t{0}, {1}, {2}", Signature: &signatures[106], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "DOTP_U_D", Doc: "Multiplies unsigned lanes and adds each two neighbouring products.", Asm: "dotp_u.d\t{0}, {1}, {2}", Signature: &signatures[107], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "HADD_S_H", Doc: "Adds the odd signed lanes of one vector to the even ones of another, in lanes twice as wide.", Asm: "hadd_s.h\t{0}, {1}, {2}", Signature: &signatures[105], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "HADD_S_W", Doc: "Adds the odd signed lanes of one vector to the even ones of another, in lanes twice as wide.", Asm: "hadd_s.w\t{0}, {1}, {2}", Signature: &signatures[106], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "HADD_S_D", Doc: "Adds the odd signed lanes of one vector to the even ones of another, in lanes twice as wide.", Asm: "hadd_s.d\t{0}, {1}, {2}", Signature: &signatures[107], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "HADD_U_H", Doc: "Adds the odd unsigned lanes of one vector to the even ones of another, in lanes twice as wide.", Asm: "hadd_u.h\t{0}, {1}, {2}", Signature: &signatures[105], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "HADD_U_W", Doc: "Adds the odd unsigned lanes of one vector to the even ones of another, in lanes twice as wide.", Asm: "hadd_u.w\t{0}, {1}, {2}", Signature: &signatures[106], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "HADD_U_D", Doc: "Adds the odd unsigned lanes of one vector to the even ones of another, in lanes twice as wide.", Asm: "hadd_u.d\t{0}, {1}, {2}", Signature: &signatures[107], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "HSUB_S_H", Doc: "Subtracts the even signed lanes of one vector from the odd ones of another, in lanes twice as wide.", Asm: "hsub_s.h\t{0}, {1}, {2}", Signature: &signatures[105], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "HSUB_S_W", Doc: "Subtracts the even signed lanes of one vector from the odd ones of another, in lanes twice as wide.", Asm: "hsub_s.w\t{0}, {1}, {2}", Signature: &signatures[106], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "HSUB_S_D", Doc: "Subtracts the even signed lanes of one vector from the odd ones of another, in lanes twice as wide.", Asm: "hsub_s.d\t{0}, {1}, {2}", Signature: &signatures[107], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "HSUB_U_H", Doc: "Subtracts the even unsigned lanes of one vector from the odd ones of another, in lanes twice as wide.", Asm: "hsub_u.h\t{0}, {1}, {2}", Signature: &signatures[105], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "HSUB_U_W", Doc: "Subtracts the even unsigned lanes of one vector from the odd ones of another, in lanes twice as wide.", Asm: "hsub_u.w\t{0}, {1}, {2}", Signature: &signatures[106], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "HSUB_U_D", Doc: "Subtracts the even unsigned lanes of one vector from the odd ones of another, in lanes twice as wide.", Asm: "hsub_u.d\t{0}, {1}, {2}", Signature: &signatures[107], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "DPADD_S_H", Doc: "Adds each two neighbouring products of signed lanes to the first operand.", Asm: "dpadd_s.h\t{0}, {2}, {3}", Signature: &signatures[108], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "DPADD_S_W", Doc: "Adds each two neighbouring products of signed lanes to the first operand.", Asm: "dpadd_s.w\t{0}, {2}, {3}", Signature: &signatures[109], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "DPADD_S_D", Doc: "Adds each two neighbouring products of signed lanes to the first operand.", Asm: "dpadd_s.d\t{0}, {2}, {3}", Signature: &signatures[110], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "DPADD_U_H", Doc: "Adds each two neighbouring products of unsigned lanes to the first operand.", Asm: "dpadd_u.h\t{0}, {2}, {3}", Signature: &signatures[108], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "DPADD_U_W", Doc: "Adds each two neighbouring products of unsigned lanes to the first operand.", Asm: "dpadd_u.w\t{0}, {2}, {3}", Signature: &signatures[109], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "DPADD_U_D", Doc: "Adds each two neighbouring products of unsigned lanes to the first operand.", Asm: "dpadd_u.d\t{0}, {2}, {3}", Signature: &signatures[110], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "DPSUB_S_H", Doc: "Subtracts each two neighbouring products of signed lanes from the first operand.", Asm: "dpsub_s.h\t{0}, {2}, {3}", Signature: &signatures[108], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "DPSUB_S_W", Doc: "Subtracts each two neighbouring products of signed lanes from the first operand.", Asm: "dpsub_s.w\t{0}, {2}, {3}", Signature: &signatures[109], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "DPSUB_S_D", Doc: "Subtracts each two neighbouring products of signed lanes from the first operand.", Asm: "dpsub_s.d\t{0}, {2}, {3}", Signature: &signatures[110], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "DPSUB_U_H", Doc: "Subtracts each two neighbouring products of unsigned lanes from the first operand.", Asm: "dpsub_u.h\t{0}, {2}, {3}", Signature: &signatures[108], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "DPSUB_U_W", Doc: "Subtracts each two neighbouring products of unsigned lanes from the first operand.", Asm: "dpsub_u.w\t{0}, {2}, {3}", Signature: &signatures[109], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "DPSUB_U_D", Doc: "Subtracts each two neighbouring products of unsigned lanes from the first operand.", Asm: "dpsub_u.d\t{0}, {2}, {3}", Signature: &signatures[110], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "ADDVI_B", Doc: "Adds a constant to every lane.", Asm: "addvi.b\t{0}, {1}, {2}", Signature: &signatures[111], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "ADDVI_H", Doc: "Adds a constant to every lane.", Asm: "addvi.h\t{0}, {1}, {2}", Signature: &signatures[112], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "ADDVI_W", Doc: "Adds a constant to every lane.", Asm: "addvi.w\t{0}, {1}, {2}", Signature: &signatures[113], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "ADDVI_D", Doc: "Adds a constant to every lane.", Asm: "addvi.d\t{0}, {1}, {2}", Signature: &signatures[114], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SUBVI_B", Doc: "Subtracts a constant from every lane.", Asm: "subvi.b\t{0}, {1}, {2}", Signature: &signatures[111], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SUBVI_H", Doc: "Subtracts a constant from every lane.", Asm: "subvi.h\t{0}, {1}, {2}", Signature: &signatures[112], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SUBVI_W", Doc: "Subtracts a constant from every lane.", Asm: "subvi.w\t{0}, {1}, {2}", Signature: &signatures[113], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SUBVI_D", Doc: "Subtracts a constant from every lane.", Asm: "subvi.d\t{0}, {1}, {2}", Signature: &signatures[114], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "MAXI_U_B", Doc: "Raises unsigned lanes to at least a constant.", Asm: "maxi_u.b\t{0}, {1}, {2}", Signature: &signatures[111], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "MAXI_U_H", Doc: "Raises unsigned lanes to at least a constant.", Asm: "maxi_u.h\t{0}, {1}, {2}", Signature: &signatures[112], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "MAXI_U_W", Doc: "Raises unsigned lanes to at least a constant.", Asm: "maxi_u.w\t{0}, {1}, {2}", Signature: &signatures[113], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "MAXI_U_D", Doc: "Raises unsigned lanes to at least a constant.", Asm: "maxi_u.d\t{0}, {1}, {2}", Signature: &signatures[114], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "MINI_U_B", Doc: "Lowers unsigned lanes to at most a constant.", Asm: "mini_u.b\t{0}, {1}, {2}", Signature: &signatures[111], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "MINI_U_H", Doc: "Lowers unsigned lanes to at most a constant.", Asm: "mini_u.h\t{0}, {1}, {2}", Signature: &signatures[112], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "MINI_U_W", Doc: "Lowers unsigned lanes to at most a constant.", Asm: "mini_u.w\t{0}, {1}, {2}", Signature: &signatures[113], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "MINI_U_D", Doc: "Lowers unsigned lanes to at most a constant.", Asm: "mini_u.d\t{0}, {1}, {2}", Signature: &signatures[114], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "CLTI_U_B", Doc: "Fills with ones the unsigned lanes that are below a constant, and clears the rest.", Asm: "clti_u.b\t{0}, {1}, {2}", Signature: &signatures[111], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "CLTI_U_H", Doc: "Fills with ones the unsigned lanes that are below a constant, and clears the rest.", Asm: "clti_u.h\t{0}, {1}, {2}", Signature: &signatures[112], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "CLTI_U_W", Doc: "Fills with ones the unsigned lanes that are below a constant, and clears the rest.", Asm: "clti_u.w\t{0}, {1}, {2}", Signature: &signatures[113], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "CLTI_U_D", Doc: "Fills with ones the unsigned lanes that are below a constant, and clears the rest.", Asm: "clti_u.d\t{0}, {1}, {2}", Signature: &signatures[114], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "CLEI_U_B", Doc: "Fills with ones the unsigned lanes that are at most a constant, and clears the rest.", Asm: "clei_u.b\t{0}, {1}, {2}", Signature: &signatures[111], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "CLEI_U_H", Doc: "Fills with ones the unsigned lanes that are at most a constant, and clears the rest.", Asm: "clei_u.h\t{0}, {1}, {2}", Signature: &signatures[112], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "CLEI_U_W", Doc: "Fills with ones the unsigned lanes that are at most a constant, and clears the rest.", Asm: "clei_u.w\t{0}, {1}, {2}", Signature: &signatures[113], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "CLEI_U_D", Doc: "Fills with ones the unsigned lanes that are at most a constant, and clears the rest.", Asm: "clei_u.d\t{0}, {1}, {2}", Signature: &signatures[114], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "MAXI_S_B", Doc: "Raises signed lanes to at least a constant.", Asm: "maxi_s.b\t{0}, {1}, {2}", Signature: &signatures[115], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "MAXI_S_H", Doc: "Raises signed lanes to at least a constant.", Asm: "maxi_s.h\t{0}, {1}, {2}", Signature: &signatures[116], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "MAXI_S_W", Doc: "Raises signed lanes to at least a constant.", Asm: "maxi_s.w\t{0}, {1}, {2}", Signature: &signatures[117], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "MAXI_S_D", Doc: "Raises signed lanes to at least a constant.", Asm: "maxi_s.d\t{0}, {1}, {2}", Signature: &signatures[118], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "MINI_S_B", Doc: "Lowers signed lanes to at most a constant.", Asm: "mini_s.b\t{0}, {1}, {2}", Signature: &signatures[115], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "MINI_S_H", Doc: "Lowers signed lanes to at most a constant.", Asm: "mini_s.h\t{0}, {1}, {2}", Signature: &signatures[116], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "MINI_S_W", Doc: "Lowers signed lanes to at most a constant.", Asm: "mini_s.w\t{0}, {1}, {2}", Signature: &signatures[117], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "MINI_S_D", Doc: "Lowers signed lanes to at most a constant.", Asm: "mini_s.d\t{0}, {1}, {2}", Signature: &signatures[118], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "CEQI_B", Doc: "Fills with ones the lanes that equal a constant, and clears the rest.", Asm: "ceqi.b\t{0}, {1}, {2}", Signature: &signatures[115], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "CEQI_H", Doc: "Fills with ones the lanes that equal a constant, and clears the rest.", Asm: "ceqi.h\t{0}, {1}, {2}", Signature: &signatures[116], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "CEQI_W", Doc: "Fills with ones the lanes that equal a constant, and clears the rest.", Asm: "ceqi.w\t{0}, {1}, {2}", Signature: &signatures[117], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "CEQI_D", Doc: "Fills with ones the lanes that equal a constant, and clears the rest.", Asm: "ceqi.d\t{0}, {1}, {2}", Signature: &signatures[118], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "CLTI_S_B", Doc: "Fills with ones the signed lanes that are below a constant, and clears the rest.", Asm: "clti_s.b\t{0}, {1}, {2}", Signature: &signatures[115], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "CLTI_S_H", Doc: "Fills with ones the signed lanes that are below a constant, and clears the rest.", Asm: "clti_s.h\t{0}, {1}, {2}", Signature: &signatures[116], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "CLTI_S_W", Doc: "Fills with ones the signed lanes that are below a constant, and clears the rest.", Asm: "clti_s.w\t{0}, {1}, {2}", Signature: &signatures[117], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "CLTI_S_D", Doc: "Fills with ones the signed lanes that are below a constant, and clears the rest.", Asm: "clti_s.d\t{0}, {1}, {2}", Signature: &signatures[118], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "CLEI_S_B", Doc: "Fills with ones the signed lanes that are at most a constant, and clears the rest.", Asm: "clei_s.b\t{0}, {1}, {2}", Signature: &signatures[115], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "CLEI_S_H", Doc: "Fills with ones the signed lanes that are at most a constant, and clears the rest.", Asm: "clei_s.h\t{0}, {1}, {2}", Signature: &signatures[116], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "CLEI_S_W", Doc: "Fills with ones the signed lanes that are at most a constant, and clears the rest.", Asm: "clei_s.w\t{0}, {1}, {2}", Signature: &signatures[117], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "CLEI_S_D", Doc: "Fills with ones the signed lanes that are at most a constant, and clears the rest.", Asm: "clei_s.d\t{0}, {1}, {2}", Signature: &signatures[118], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SLLI_B", Doc: "Shifts every lane left by a constant.", Asm: "slli.b\t{0}, {1}, {2}", Signature: &signatures[119], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SLLI_H", Doc: "Shifts every lane left by a constant.", Asm: "slli.h\t{0}, {1}, {2}", Signature: &signatures[120], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SLLI_W", Doc: "Shifts every lane left by a constant.", Asm: "slli.w\t{0}, {1}, {2}", Signature: &signatures[113], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SLLI_D", Doc: "Shifts every lane left by a constant.", Asm: "slli.d\t{0}, {1}, {2}", Signature: &signatures[121], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SRLI_B", Doc: "Shifts every lane right by a constant, bringing in zeros.", Asm: "srli.b\t{0}, {1}, {2}", Signature: &signatures[119], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SRLI_H", Doc: "Shifts every lane right by a constant, bringing in zeros.", Asm: "srli.h\t{0}, {1}, {2}", Signature: &signatures[120], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SRLI_W", Doc: "Shifts every lane right by a constant, bringing in zeros.", Asm: "srli.w\t{0}, {1}, {2}", Signature: &signatures[113], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SRLI_D", Doc: "Shifts every lane right by a constant, bringing in zeros.", Asm: "srli.d\t{0}, {1}, {2}", Signature: &signatures[121], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SRAI_B", Doc: "Shifts every lane right by a constant, keeping the sign.", Asm: "srai.b\t{0}, {1}, {2}", Signature: &signatures[119], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SRAI_H", Doc: "Shifts every lane right by a constant, keeping the sign.", Asm: "srai.h\t{0}, {1}, {2}", Signature: &signatures[120], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SRAI_W", Doc: "Shifts every lane right by a constant, keeping the sign.", Asm: "srai.w\t{0}, {1}, {2}", Signature: &signatures[113], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SRAI_D", Doc: "Shifts every lane right by a constant, keeping the sign.", Asm: "srai.d\t{0}, {1}, {2}", Signature: &signatures[121], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SRLRI_B", Doc: "Shifts every unsigned lane right by a constant, and rounds.", Asm: "srlri.b\t{0}, {1}, {2}", Signature: &signatures[119], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SRLRI_H", Doc: "Shifts every unsigned lane right by a constant, and rounds.", Asm: "srlri.h\t{0}, {1}, {2}", Signature: &signatures[120], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SRLRI_W", Doc: "Shifts every unsigned lane right by a constant, and rounds.", Asm: "srlri.w\t{0}, {1}, {2}", Signature: &signatures[113], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SRLRI_D", Doc: "Shifts every unsigned lane right by a constant, and rounds.", Asm: "srlri.d\t{0}, {1}, {2}", Signature: &signatures[121], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SRARI_B", Doc: "Shifts every signed lane right by a constant, and rounds.", Asm: "srari.b\t{0}, {1}, {2}", Signature: &signatures[119], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SRARI_H", Doc: "Shifts every signed lane right by a constant, and rounds.", Asm: "srari.h\t{0}, {1}, {2}", Signature: &signatures[120], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SRARI_W", Doc: "Shifts every signed lane right by a constant, and rounds.", Asm: "srari.w\t{0}, {1}, {2}", Signature: &signatures[113], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SRARI_D", Doc: "Shifts every signed lane right by a constant, and rounds.", Asm: "srari.d\t{0}, {1}, {2}", Signature: &signatures[121], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "BCLRI_B", Doc: "Clears one bit in every lane.", Asm: "bclri.b\t{0}, {1}, {2}", Signature: &signatures[119], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "BCLRI_H", Doc: "Clears one bit in every lane.", Asm: "bclri.h\t{0}, {1}, {2}", Signature: &signatures[120], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "BCLRI_W", Doc: "Clears one bit in every lane.", Asm: "bclri.w\t{0}, {1}, {2}", Signature: &signatures[113], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "BCLRI_D", Doc: "Clears one bit in every lane.", Asm: "bclri.d\t{0}, {1}, {2}", Signature: &signatures[121], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "BSETI_B", Doc: "Sets one bit in every lane.", Asm: "bseti.b\t{0}, {1}, {2}", Signature: &signatures[119], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "BSETI_H", Doc: "Sets one bit in every lane.", Asm: "bseti.h\t{0}, {1}, {2}", Signature: &signatures[120], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "BSETI_W", Doc: "Sets one bit in every lane.", Asm: "bseti.w\t{0}, {1}, {2}", Signature: &signatures[113], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "BSETI_D", Doc: "Sets one bit in every lane.", Asm: "bseti.d\t{0}, {1}, {2}", Signature: &signatures[121], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "BNEGI_B", Doc: "Flips one bit in every lane.", Asm: "bnegi.b\t{0}, {1}, {2}", Signature: &signatures[119], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "BNEGI_H", Doc: "Flips one bit in every lane.", Asm: "bnegi.h\t{0}, {1}, {2}", Signature: &signatures[120], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "BNEGI_W", Doc: "Flips one bit in every lane.", Asm: "bnegi.w\t{0}, {1}, {2}", Signature: &signatures[113], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "BNEGI_D", Doc: "Flips one bit in every lane.", Asm: "bnegi.d\t{0}, {1}, {2}", Signature: &signatures[121], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SAT_S_B", Doc: "Limits signed lanes to what fits one bit more than the constant says.", Asm: "sat_s.b\t{0}, {1}, {2}", Signature: &signatures[119], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SAT_S_H", Doc: "Limits signed lanes to what fits one bit more than the constant says.", Asm: "sat_s.h\t{0}, {1}, {2}", Signature: &signatures[120], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SAT_S_W", Doc: "Limits signed lanes to what fits one bit more than the constant says.", Asm: "sat_s.w\t{0}, {1}, {2}", Signature: &signatures[113], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SAT_S_D", Doc: "Limits signed lanes to what fits one bit more than the constant says.", Asm: "sat_s.d\t{0}, {1}, {2}", Signature: &signatures[121], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SAT_U_B", Doc: "Limits unsigned lanes to what fits one bit more than the constant says.", Asm: "sat_u.b\t{0}, {1}, {2}", Signature: &signatures[119], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SAT_U_H", Doc: "Limits unsigned lanes to what fits one bit more than the constant says.", Asm: "sat_u.h\t{0}, {1}, {2}", Signature: &signatures[120], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SAT_U_W", Doc: "Limits unsigned lanes to what fits one bit more than the constant says.", Asm: "sat_u.w\t{0}, {1}, {2}", Signature: &signatures[113], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SAT_U_D", Doc: "Limits unsigned lanes to what fits one bit more than the constant says.", Asm: "sat_u.d\t{0}, {1}, {2}", Signature: &signatures[121], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "BINSLI_B", Doc: "Copies the top bits of every lane, one more of them than the constant says.", Asm: "binsli.b\t{0}, {2}, {3}", Signature: &signatures[122], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "BINSLI_H", Doc: "Copies the top bits of every lane, one more of them than the constant says.", Asm: "binsli.h\t{0}, {2}, {3}", Signature: &signatures[123], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "BINSLI_W", Doc: "Copies the top bits of every lane, one more of them than the constant says.", Asm: "binsli.w\t{0}, {2}, {3}", Signature: &signatures[124], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "BINSLI_D", Doc: "Copies the top bits of every lane, one more of them than the constant says.", Asm: "binsli.d\t{0}, {2}, {3}", Signature: &signatures[125], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "BINSRI_B", Doc: "Copies the bottom bits of every lane, one more of them than the constant says.", Asm: "binsri.b\t{0}, {2}, {3}", Signature: &signatures[122], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "BINSRI_H", Doc: "Copies the bottom bits of every lane, one more of them than the constant says.", Asm: "binsri.h\t{0}, {2}, {3}", Signature: &signatures[123], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "BINSRI_W", Doc: "Copies the bottom bits of every lane, one more of them than the constant says.", Asm: "binsri.w\t{0}, {2}, {3}", Signature: &signatures[124], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "BINSRI_D", Doc: "Copies the bottom bits of every lane, one more of them than the constant says.", Asm: "binsri.d\t{0}, {2}, {3}", Signature: &signatures[125], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SHF_B", Doc: "Reorders each group of four lanes; every two bits of the constant pick one.", Asm: "shf.b\t{0}, {1}, {2}", Signature: &signatures[126], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SHF_H", Doc: "Reorders each group of four lanes; every two bits of the constant pick one.", Asm: "shf.h\t{0}, {1}, {2}", Signature: &signatures[127], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SHF_W", Doc: "Reorders each group of four lanes; every two bits of the constant pick one.", Asm: "shf.w\t{0}, {1}, {2}", Signature: &signatures[128], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "AND_V", Doc: "Keeps the bits that are set in both vectors.", Asm: "and.v\t{0}, {1}, {2}", Signature: &signatures[97], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "OR_V", Doc: "Keeps the bits that are set in either vector.", Asm: "or.v\t{0}, {1}, {2}", Signature: &signatures[97], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "XOR_V", Doc: "Sets the bits in which two vectors differ.", Asm: "xor.v\t{0}, {1}, {2}", Signature: &signatures[97], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "NOR_V", Doc: "Sets the bits that are clear in both vectors.", Asm: "nor.v\t{0}, {1}, {2}", Signature: &signatures[97], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "BMNZ_V", Doc: "Copies the bits of the middle operand where the last has ones.", Asm: "bmnz.v\t{0}, {2}, {3}", Signature: &signatures[101], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "BMZ_V", Doc: "Copies the bits of the middle operand where the last has zeros.", Asm: "bmz.v\t{0}, {2}, {3}", Signature: &signatures[101], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "BSEL_V", Doc: "Replaces each one bit by that bit of the last operand, and each zero by that of the middle one.", Asm: "bsel.v\t{0}, {2}, {3}", Signature: &signatures[101], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "ANDI_B", Doc: "Ands every byte with a constant.", Asm: "andi.b\t{0}, {1}, {2}", Signature: &signatures[126], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "ORI_B", Doc: "Ors every byte with a constant.", Asm: "ori.b\t{0}, {1}, {2}", Signature: &signatures[126], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "XORI_B", Doc: "Xors every byte with a constant.", Asm: "xori.b\t{0}, {1}, {2}", Signature: &signatures[126], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "NORI_B", Doc: "Ors every byte with a constant and flips the result.", Asm: "nori.b\t{0}, {1}, {2}", Signature: &signatures[126], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "BMNZI_B", Doc: "Copies the bits of every byte where a constant has ones.", Asm: "bmnzi.b\t{0}, {2}, {3}", Signature: &signatures[129], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "BMZI_B", Doc: "Copies the bits of every byte where a constant has zeros.", Asm: "bmzi.b\t{0}, {2}, {3}", Signature: &signatures[129], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "BSELI_B", Doc: "Replaces each one bit by that bit of a constant, and each zero by that of the middle operand.", Asm: "bseli.b\t{0}, {2}, {3}", Signature: &signatures[129], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "PCNT_B", Doc: "Counts the one bits of each lane.", Asm: "pcnt.b\t{0}, {1}", Signature: &signatures[88], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "PCNT_H", Doc: "Counts the one bits of each lane.", Asm: "pcnt.h\t{0}, {1}", Signature: &signatures[130], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "PCNT_W", Doc: "Counts the one bits of each lane.", Asm: "pcnt.w\t{0}, {1}", Signature: &signatures[131], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "PCNT_D", Doc: "Counts the one bits of each lane.", Asm: "pcnt.d\t{0}, {1}", Signature: &signatures[132], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "NLZC_B", Doc: "Counts the leading zeros of each lane.", Asm: "nlzc.b\t{0}, {1}", Signature: &signatures[88], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "NLZC_H", Doc: "Counts the leading zeros of each lane.", Asm: "nlzc.h\t{0}, {1}", Signature: &signatures[130], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "NLZC_W", Doc: "Counts the leading zeros of each lane.", Asm: "nlzc.w\t{0}, {1}", Signature: &signatures[131], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "NLZC_D", Doc: "Counts the leading zeros of each lane.", Asm: "nlzc.d\t{0}, {1}", Signature: &signatures[132], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "NLOC_B", Doc: "Counts the leading ones of each lane.", Asm: "nloc.b\t{0}, {1}", Signature: &signatures[88], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "NLOC_H", Doc: "Counts the leading ones of each lane.", Asm: "nloc.h\t{0}, {1}", Signature: &signatures[130], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "NLOC_W", Doc: "Counts the leading ones of each lane.", Asm: "nloc.w\t{0}, {1}", Signature: &signatures[131], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "NLOC_D", Doc: "Counts the leading ones of each lane.", Asm: "nloc.d\t{0}, {1}", Signature: &signatures[132], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "LDI_B", Doc: "Puts a small constant in every lane.", Asm: "ldi.b\t{0}, {1}", Signature: &signatures[133], Flags: 0x6000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "LDI_H", Doc: "Puts a small constant in every lane.", Asm: "ldi.h\t{0}, {1}", Signature: &signatures[134], Flags: 0x6000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "LDI_W", Doc: "Puts a small constant in every lane.", Asm: "ldi.w\t{0}, {1}", Signature: &signatures[135], Flags: 0x6000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "LDI_D", Doc: "Puts a small constant in every lane.", Asm: "ldi.d\t{0}, {1}", Signature: &signatures[136], Flags: 0x6000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FILL_B", Doc: "Copies a general register into every lane.", Asm: "fill.b\t{0}, {1}", Signature: &signatures[137], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FILL_H", Doc: "Copies a general register into every lane.", Asm: "fill.h\t{0}, {1}", Signature: &signatures[138], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FILL_W", Doc: "Copies a general register into every lane.", Asm: "fill.w\t{0}, {1}", Signature: &signatures[139], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SPLAT_B", Doc: "Copies the lane that a register numbers into every lane.", Asm: "splat.b\t{0}, {1}[{2}]", Signature: &signatures[140], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SPLAT_H", Doc: "Copies the lane that a register numbers into every lane.", Asm: "splat.h\t{0}, {1}[{2}]", Signature: &signatures[141], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SPLAT_W", Doc: "Copies the lane that a register numbers into every lane.", Asm: "splat.w\t{0}, {1}[{2}]", Signature: &signatures[142], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SPLAT_D", Doc: "Copies the lane that a register numbers into every lane.", Asm: "splat.d\t{0}, {1}[{2}]", Signature: &signatures[143], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SPLATI_B", Doc: "Copies one lane into every lane.", Asm: "splati.b\t{0}, {1}[{2}]", Signature: &signatures[144], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SPLATI_H", Doc: "Copies one lane into every lane.", Asm: "splati.h\t{0}, {1}[{2}]", Signature: &signatures[145], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SPLATI_W", Doc: "Copies one lane into every lane.", Asm: "splati.w\t{0}, {1}[{2}]", Signature: &signatures[146], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SPLATI_D", Doc: "Copies one lane into every lane.", Asm: "splati.d\t{0}, {1}[{2}]", Signature: &signatures[147], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SLD_B", Doc: "Slides bytes down by as many places as a register says, bringing in those of the first operand.", Asm: "sld.b\t{0}, {2}[{3}]", Signature: &signatures[148], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SLD_H", Doc: "Slides bytes down by as many places as a register says, bringing in those of the first operand.", Asm: "sld.h\t{0}, {2}[{3}]", Signature: &signatures[149], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SLD_W", Doc: "Slides bytes down by as many places as a register says, bringing in those of the first operand.", Asm: "sld.w\t{0}, {2}[{3}]", Signature: &signatures[150], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SLD_D", Doc: "Slides bytes down by as many places as a register says, bringing in those of the first operand.", Asm: "sld.d\t{0}, {2}[{3}]", Signature: &signatures[151], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SLDI_B", Doc: "Slides bytes down by a constant, bringing in those of the first operand.", Asm: "sldi.b\t{0}, {2}[{3}]", Signature: &signatures[152], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SLDI_H", Doc: "Slides bytes down by a constant, bringing in those of the first operand.", Asm: "sldi.h\t{0}, {2}[{3}]", Signature: &signatures[153], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SLDI_W", Doc: "Slides bytes down by a constant, bringing in those of the first operand.", Asm: "sldi.w\t{0}, {2}[{3}]", Signature: &signatures[154], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SLDI_D", Doc: "Slides bytes down by a constant, bringing in those of the first operand.", Asm: "sldi.d\t{0}, {2}[{3}]", Signature: &signatures[155], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "INSVE_B", Doc: "Replaces one lane by the first lane of another vector.", Asm: "insve.b\t{0}[{2}], {3}[0]", Signature: &signatures[156], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "INSVE_H", Doc: "Replaces one lane by the first lane of another vector.", Asm: "insve.h\t{0}[{2}], {3}[0]", Signature: &signatures[157], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "INSVE_W", Doc: "Replaces one lane by the first lane of another vector.", Asm: "insve.w\t{0}[{2}], {3}[0]", Signature: &signatures[158], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "INSVE_D", Doc: "Replaces one lane by the first lane of another vector.", Asm: "insve.d\t{0}[{2}], {3}[0]", Signature: &signatures[159], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "INSERT_B", Doc: "Replaces one lane by a general register.", Asm: "insert.b\t{0}[{2}], {3}", Signature: &signatures[160], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "INSERT_H", Doc: "Replaces one lane by a general register.", Asm: "insert.h\t{0}[{2}], {3}", Signature: &signatures[161], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "INSERT_W", Doc: "Replaces one lane by a general register.", Asm: "insert.w\t{0}[{2}], {3}", Signature: &signatures[162], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "COPY_S_B", Doc: "Copies one lane, sign-extended, to a general register.", Asm: "copy_s.b\t{0}, {1}[{2}]", Signature: &signatures[163], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "COPY_S_H", Doc: "Copies one lane, sign-extended, to a general register.", Asm: "copy_s.h\t{0}, {1}[{2}]", Signature: &signatures[164], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "COPY_S_W", Doc: "Copies one lane, sign-extended, to a general register.", Asm: "copy_s.w\t{0}, {1}[{2}]", Signature: &signatures[165], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "COPY_U_B", Doc: "Copies one lane, zero-extended, to a general register.", Asm: "copy_u.b\t{0}, {1}[{2}]", Signature: &signatures[163], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "COPY_U_H", Doc: "Copies one lane, zero-extended, to a general register.", Asm: "copy_u.h\t{0}, {1}[{2}]", Signature: &signatures[164], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "MUL_Q_H", Doc: "Multiplies fixed-point lanes.", Asm: "mul_q.h\t{0}, {1}, {2}", Signature: &signatures[98], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "MUL_Q_W", Doc: "Multiplies fixed-point lanes.", Asm: "mul_q.w\t{0}, {1}, {2}", Signature: &signatures[99], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "MULR_Q_H", Doc: "Multiplies fixed-point lanes, and rounds.", Asm: "mulr_q.h\t{0}, {1}, {2}", Signature: &signatures[98], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "MULR_Q_W", Doc: "Multiplies fixed-point lanes, and rounds.", Asm: "mulr_q.w\t{0}, {1}, {2}", Signature: &signatures[99], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "MADD_Q_H", Doc: "Adds the products of fixed-point lanes to the first operand, with saturation.", Asm: "madd_q.h\t{0}, {2}, {3}", Signature: &signatures[102], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "MADD_Q_W", Doc: "Adds the products of fixed-point lanes to the first operand, with saturation.", Asm: "madd_q.w\t{0}, {2}, {3}", Signature: &signatures[103], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "MADDR_Q_H", Doc: "Adds the rounded products of fixed-point lanes to the first operand, with saturation.", Asm: "maddr_q.h\t{0}, {2}, {3}", Signature: &signatures[102], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "MADDR_Q_W", Doc: "Adds the rounded products of fixed-point lanes to the first operand, with saturation.", Asm: "maddr_q.w\t{0}, {2}, {3}", Signature: &signatures[103], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "MSUB_Q_H", Doc: "Subtracts the products of fixed-point lanes from the first operand, with saturation.", Asm: "msub_q.h\t{0}, {2}, {3}", Signature: &signatures[102], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "MSUB_Q_W", Doc: "Subtracts the products of fixed-point lanes from the first operand, with saturation.", Asm: "msub_q.w\t{0}, {2}, {3}", Signature: &signatures[103], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "MSUBR_Q_H", Doc: "Subtracts the rounded products of fixed-point lanes from the first operand, with saturation.", Asm: "msubr_q.h\t{0}, {2}, {3}", Signature: &signatures[102], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "MSUBR_Q_W", Doc: "Subtracts the rounded products of fixed-point lanes from the first operand, with saturation.", Asm: "msubr_q.w\t{0}, {2}, {3}", Signature: &signatures[103], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FADD_W", Doc: "Adds floating-point lanes.", Asm: "fadd.w\t{0}, {1}, {2}", Signature: &signatures[99], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FADD_D", Doc: "Adds floating-point lanes.", Asm: "fadd.d\t{0}, {1}, {2}", Signature: &signatures[100], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FSUB_W", Doc: "Subtracts floating-point lanes.", Asm: "fsub.w\t{0}, {1}, {2}", Signature: &signatures[99], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FSUB_D", Doc: "Subtracts floating-point lanes.", Asm: "fsub.d\t{0}, {1}, {2}", Signature: &signatures[100], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FMUL_W", Doc: "Multiplies floating-point lanes.", Asm: "fmul.w\t{0}, {1}, {2}", Signature: &signatures[99], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FMUL_D", Doc: "Multiplies floating-point lanes.", Asm: "fmul.d\t{0}, {1}, {2}", Signature: &signatures[100], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FDIV_W", Doc: "Divides floating-point lanes.", Asm: "fdiv.w\t{0}, {1}, {2}", Signature: &signatures[99], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FDIV_D", Doc: "Divides floating-point lanes.", Asm: "fdiv.d\t{0}, {1}, {2}", Signature: &signatures[100], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FMAX_W", Doc: "Keeps the larger of each pair of floating-point lanes, and prefers a number to a quiet NaN.", Asm: "fmax.w\t{0}, {1}, {2}", Signature: &signatures[99], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FMAX_D", Doc: "Keeps the larger of each pair of floating-point lanes, and prefers a number to a quiet NaN.", Asm: "fmax.d\t{0}, {1}, {2}", Signature: &signatures[100], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FMIN_W", Doc: "Keeps the smaller of each pair of floating-point lanes, and prefers a number to a quiet NaN.", Asm: "fmin.w\t{0}, {1}, {2}", Signature: &signatures[99], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FMIN_D", Doc: "Keeps the smaller of each pair of floating-point lanes, and prefers a number to a quiet NaN.", Asm: "fmin.d\t{0}, {1}, {2}", Signature: &signatures[100], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FMAX_A_W", Doc: "Keeps, of each pair of floating-point lanes, the one further from zero.", Asm: "fmax_a.w\t{0}, {1}, {2}", Signature: &signatures[99], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FMAX_A_D", Doc: "Keeps, of each pair of floating-point lanes, the one further from zero.", Asm: "fmax_a.d\t{0}, {1}, {2}", Signature: &signatures[100], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FMIN_A_W", Doc: "Keeps, of each pair of floating-point lanes, the one nearer to zero.", Asm: "fmin_a.w\t{0}, {1}, {2}", Signature: &signatures[99], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FMIN_A_D", Doc: "Keeps, of each pair of floating-point lanes, the one nearer to zero.", Asm: "fmin_a.d\t{0}, {1}, {2}", Signature: &signatures[100], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FEXP2_W", Doc: "Multiplies each floating-point lane by two to the power of the matching integer lane.", Asm: "fexp2.w\t{0}, {1}, {2}", Signature: &signatures[99], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FEXP2_D", Doc: "Multiplies each floating-point lane by two to the power of the matching integer lane.", Asm: "fexp2.d\t{0}, {1}, {2}", Signature: &signatures[100], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FMADD_W", Doc: "Adds the products of floating-point lanes to the first operand, rounding once.", Asm: "fmadd.w\t{0}, {2}, {3}", Signature: &signatures[103], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FMADD_D", Doc: "Adds the products of floating-point lanes to the first operand, rounding once.", Asm: "fmadd.d\t{0}, {2}, {3}", Signature: &signatures[104], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FMSUB_W", Doc: "Subtracts the products of floating-point lanes from the first operand, rounding once.", Asm: "fmsub.w\t{0}, {2}, {3}", Signature: &signatures[103], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FMSUB_D", Doc: "Subtracts the products of floating-point lanes from the first operand, rounding once.", Asm: "fmsub.d\t{0}, {2}, {3}", Signature: &signatures[104], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FCAF_W", Doc: "Compares lanes and clears them all; it takes a signaling NaN to raise an exception.", Asm: "fcaf.w\t{0}, {1}, {2}", Signature: &signatures[99], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FCAF_D", Doc: "Compares lanes and clears them all; it takes a signaling NaN to raise an exception.", Asm: "fcaf.d\t{0}, {1}, {2}", Signature: &signatures[100], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FSAF_W", Doc: "Compares lanes and clears them all; it takes a quiet NaN to raise an exception.", Asm: "fsaf.w\t{0}, {1}, {2}", Signature: &signatures[99], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FSAF_D", Doc: "Compares lanes and clears them all; it takes a quiet NaN to raise an exception.", Asm: "fsaf.d\t{0}, {1}, {2}", Signature: &signatures[100], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FCEQ_W", Doc: "Fills with ones the lanes where first = second; it takes a signaling NaN to raise an exception.", Asm: "fceq.w\t{0}, {1}, {2}", Signature: &signatures[99], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FCEQ_D", Doc: "Fills with ones the lanes where first = second; it takes a signaling NaN to raise an exception.", Asm: "fceq.d\t{0}, {1}, {2}", Signature: &signatures[100], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FSEQ_W", Doc: "Fills with ones the lanes where first = second; it takes a quiet NaN to raise an exception.", Asm: "fseq.w\t{0}, {1}, {2}", Signature: &signatures[99], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FSEQ_D", Doc: "Fills with ones the lanes where first = second; it takes a quiet NaN to raise an exception.", Asm: "fseq.d\t{0}, {1}, {2}", Signature: &signatures[100], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FCLT_W", Doc: "Fills with ones the lanes where first < second; it takes a signaling NaN to raise an exception.", Asm: "fclt.w\t{0}, {1}, {2}", Signature: &signatures[99], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FCLT_D", Doc: "Fills with ones the lanes where first < second; it takes a signaling NaN to raise an exception.", Asm: "fclt.d\t{0}, {1}, {2}", Signature: &signatures[100], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FSLT_W", Doc: "Fills with ones the lanes where first < second; it takes a quiet NaN to raise an exception.", Asm: "fslt.w\t{0}, {1}, {2}", Signature: &signatures[99], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FSLT_D", Doc: "Fills with ones the lanes where first < second; it takes a quiet NaN to raise an exception.", Asm: "fslt.d\t{0}, {1}, {2}", Signature: &signatures[100], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FCLE_W", Doc: "Fills with ones the lanes where first ≤ second; it takes a signaling NaN to raise an exception.", Asm: "fcle.w\t{0}, {1}, {2}", Signature: &signatures[99], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FCLE_D", Doc: "Fills with ones the lanes where first ≤ second; it takes a signaling NaN to raise an exception.", Asm: "fcle.d\t{0}, {1}, {2}", Signature: &signatures[100], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FSLE_W", Doc: "Fills with ones the lanes where first ≤ second; it takes a quiet NaN to raise an exception.", Asm: "fsle.w\t{0}, {1}, {2}", Signature: &signatures[99], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FSLE_D", Doc: "Fills with ones the lanes where first ≤ second; it takes a quiet NaN to raise an exception.", Asm: "fsle.d\t{0}, {1}, {2}", Signature: &signatures[100], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FCNE_W", Doc: "Fills with ones the lanes where first < second or first > second; it takes a signaling NaN to raise an exception.", Asm: "fcne.w\t{0}, {1}, {2}", Signature: &signatures[99], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FCNE_D", Doc: "Fills with ones the lanes where first < second or first > second; it takes a signaling NaN to raise an exception.", Asm: "fcne.d\t{0}, {1}, {2}", Signature: &signatures[100], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FSNE_W", Doc: "Fills with ones the lanes where first < second or first > second; it takes a quiet NaN to raise an exception.", Asm: "fsne.w\t{0}, {1}, {2}", Signature: &signatures[99], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FSNE_D", Doc: "Fills with ones the lanes where first < second or first > second; it takes a quiet NaN to raise an exception.", Asm: "fsne.d\t{0}, {1}, {2}", Signature: &signatures[100], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FCOR_W", Doc: "Fills with ones the lanes where neither is NaN; it takes a signaling NaN to raise an exception.", Asm: "fcor.w\t{0}, {1}, {2}", Signature: &signatures[99], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FCOR_D", Doc: "Fills with ones the lanes where neither is NaN; it takes a signaling NaN to raise an exception.", Asm: "fcor.d\t{0}, {1}, {2}", Signature: &signatures[100], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FSOR_W", Doc: "Fills with ones the lanes where neither is NaN; it takes a quiet NaN to raise an exception.", Asm: "fsor.w\t{0}, {1}, {2}", Signature: &signatures[99], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FSOR_D", Doc: "Fills with ones the lanes where neither is NaN; it takes a quiet NaN to raise an exception.", Asm: "fsor.d\t{0}, {1}, {2}", Signature: &signatures[100], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FCUN_W", Doc: "Fills with ones the lanes where either is NaN; it takes a signaling NaN to raise an exception.", Asm: "fcun.w\t{0}, {1}, {2}", Signature: &signatures[99], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FCUN_D", Doc: "Fills with ones the lanes where either is NaN; it takes a signaling NaN to raise an exception.", Asm: "fcun.d\t{0}, {1}, {2}", Signature: &signatures[100], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FSUN_W", Doc: "Fills with ones the lanes where either is NaN; it takes a quiet NaN to raise an exception.", Asm: "fsun.w\t{0}, {1}, {2}", Signature: &signatures[99], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FSUN_D", Doc: "Fills with ones the lanes where either is NaN; it takes a quiet NaN to raise an exception.", Asm: "fsun.d\t{0}, {1}, {2}", Signature: &signatures[100], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FCUEQ_W", Doc: "Fills with ones the lanes where first = second or either is NaN; it takes a signaling NaN to raise an exception.", Asm: "fcueq.w\t{0}, {1}, {2}", Signature: &signatures[99], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FCUEQ_D", Doc: "Fills with ones the lanes where first = second or either is NaN; it takes a signaling NaN to raise an exception.", Asm: "fcueq.d\t{0}, {1}, {2}", Signature: &signatures[100], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FSUEQ_W", Doc: "Fills with ones the lanes where first = second or either is NaN; it takes a quiet NaN to raise an exception.", Asm: "fsueq.w\t{0}, {1}, {2}", Signature: &signatures[99], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FSUEQ_D", Doc: "Fills with ones the lanes where first = second or either is NaN; it takes a quiet NaN to raise an exception.", Asm: "fsueq.d\t{0}, {1}, {2}", Signature: &signatures[100], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FCULT_W", Doc: "Fills with ones the lanes where first < second or either is NaN; it takes a signaling NaN to raise an exception.", Asm: "fcult.w\t{0}, {1}, {2}", Signature: &signatures[99], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FCULT_D", Doc: "Fills with ones the lanes where first < second or either is NaN; it takes a signaling NaN to raise an exception.", Asm: "fcult.d\t{0}, {1}, {2}", Signature: &signatures[100], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FSULT_W", Doc: "Fills with ones the lanes where first < second or either is NaN; it takes a quiet NaN to raise an exception.", Asm: "fsult.w\t{0}, {1}, {2}", Signature: &signatures[99], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FSULT_D", Doc: "Fills with ones the lanes where first < second or either is NaN; it takes a quiet NaN to raise an exception.", Asm: "fsult.d\t{0}, {1}, {2}", Signature: &signatures[100], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FCULE_W", Doc: "Fills with ones the lanes where first ≤ second or either is NaN; it takes a signaling NaN to raise an exception.", Asm: "fcule.w\t{0}, {1}, {2}", Signature: &signatures[99], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FCULE_D", Doc: "Fills with ones the lanes where first ≤ second or either is NaN; it takes a signaling NaN to raise an exception.", Asm: "fcule.d\t{0}, {1}, {2}", Signature: &signatures[100], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FSULE_W", Doc: "Fills with ones the lanes where first ≤ second or either is NaN; it takes a quiet NaN to raise an exception.", Asm: "fsule.w\t{0}, {1}, {2}", Signature: &signatures[99], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FSULE_D", Doc: "Fills with ones the lanes where first ≤ second or either is NaN; it takes a quiet NaN to raise an exception.", Asm: "fsule.d\t{0}, {1}, {2}", Signature: &signatures[100], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FCUNE_W", Doc: "Fills with ones the lanes where first ≠ second or either is NaN; it takes a signaling NaN to raise an exception.", Asm: "fcune.w\t{0}, {1}, {2}", Signature: &signatures[99], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FCUNE_D", Doc: "Fills with ones the lanes where first ≠ second or either is NaN; it takes a signaling NaN to raise an exception.", Asm: "fcune.d\t{0}, {1}, {2}", Signature: &signatures[100], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FSUNE_W", Doc: "Fills with ones the lanes where first ≠ second or either is NaN; it takes a quiet NaN to raise an exception.", Asm: "fsune.w\t{0}, {1}, {2}", Signature: &signatures[99], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FSUNE_D", Doc: "Fills with ones the lanes where first ≠ second or either is NaN; it takes a quiet NaN to raise an exception.", Asm: "fsune.d\t{0}, {1}, {2}", Signature: &signatures[100], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FSQRT_W", Doc: "Takes the square root of each lane.", Asm: "fsqrt.w\t{0}, {1}", Signature: &signatures[131], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FSQRT_D", Doc: "Takes the square root of each lane.", Asm: "fsqrt.d\t{0}, {1}", Signature: &signatures[132], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FRSQRT_W", Doc: "Approximates one over the square root of each lane.", Asm: "frsqrt.w\t{0}, {1}", Signature: &signatures[131], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FRSQRT_D", Doc: "Approximates one over the square root of each lane.", Asm: "frsqrt.d\t{0}, {1}", Signature: &signatures[132], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FRCP_W", Doc: "Approximates one over each lane.", Asm: "frcp.w\t{0}, {1}", Signature: &signatures[131], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FRCP_D", Doc: "Approximates one over each lane.", Asm: "frcp.d\t{0}, {1}", Signature: &signatures[132], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FRINT_W", Doc: "Rounds each lane to a whole number in the current rounding mode.", Asm: "frint.w\t{0}, {1}", Signature: &signatures[131], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FRINT_D", Doc: "Rounds each lane to a whole number in the current rounding mode.", Asm: "frint.d\t{0}, {1}", Signature: &signatures[132], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FLOG2_W", Doc: "Gives the binary exponent of each lane.", Asm: "flog2.w\t{0}, {1}", Signature: &signatures[131], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FLOG2_D", Doc: "Gives the binary exponent of each lane.", Asm: "flog2.d\t{0}, {1}", Signature: &signatures[132], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FCLASS_W", Doc: "Gives for each lane a bit that names its class, such as NaN or subnormal.", Asm: "fclass.w\t{0}, {1}", Signature: &signatures[131], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FCLASS_D", Doc: "Gives for each lane a bit that names its class, such as NaN or subnormal.", Asm: "fclass.d\t{0}, {1}", Signature: &signatures[132], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FFINT_S_W", Doc: "Converts signed integer lanes to floating point.", Asm: "ffint_s.w\t{0}, {1}", Signature: &signatures[131], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FFINT_S_D", Doc: "Converts signed integer lanes to floating point.", Asm: "ffint_s.d\t{0}, {1}", Signature: &signatures[132], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FFINT_U_W", Doc: "Converts unsigned integer lanes to floating point.", Asm: "ffint_u.w\t{0}, {1}", Signature: &signatures[131], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FFINT_U_D", Doc: "Converts unsigned integer lanes to floating point.", Asm: "ffint_u.d\t{0}, {1}", Signature: &signatures[132], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FTINT_S_W", Doc: "Converts floating-point lanes to signed integers in the current rounding mode.", Asm: "ftint_s.w\t{0}, {1}", Signature: &signatures[131], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FTINT_S_D", Doc: "Converts floating-point lanes to signed integers in the current rounding mode.", Asm: "ftint_s.d\t{0}, {1}", Signature: &signatures[132], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FTINT_U_W", Doc: "Converts floating-point lanes to unsigned integers in the current rounding mode.", Asm: "ftint_u.w\t{0}, {1}", Signature: &signatures[131], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FTINT_U_D", Doc: "Converts floating-point lanes to unsigned integers in the current rounding mode.", Asm: "ftint_u.d\t{0}, {1}", Signature: &signatures[132], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FTRUNC_S_W", Doc: "Converts floating-point lanes to signed integers, rounding toward zero.", Asm: "ftrunc_s.w\t{0}, {1}", Signature: &signatures[131], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FTRUNC_S_D", Doc: "Converts floating-point lanes to signed integers, rounding toward zero.", Asm: "ftrunc_s.d\t{0}, {1}", Signature: &signatures[132], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FTRUNC_U_W", Doc: "Converts floating-point lanes to unsigned integers, rounding toward zero.", Asm: "ftrunc_u.w\t{0}, {1}", Signature: &signatures[131], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FTRUNC_U_D", Doc: "Converts floating-point lanes to unsigned integers, rounding toward zero.", Asm: "ftrunc_u.d\t{0}, {1}", Signature: &signatures[132], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FEXUPL_W", Doc: "Widens the floating-point lanes of the high half.", Asm: "fexupl.w\t{0}, {1}", Signature: &signatures[166], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FEXUPL_D", Doc: "Widens the floating-point lanes of the high half.", Asm: "fexupl.d\t{0}, {1}", Signature: &signatures[167], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FEXUPR_W", Doc: "Widens the floating-point lanes of the low half.", Asm: "fexupr.w\t{0}, {1}", Signature: &signatures[166], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FEXUPR_D", Doc: "Widens the floating-point lanes of the low half.", Asm: "fexupr.d\t{0}, {1}", Signature: &signatures[167], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FFQL_W", Doc: "Converts the fixed-point lanes of the high half to floating point.", Asm: "ffql.w\t{0}, {1}", Signature: &signatures[166], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FFQL_D", Doc: "Converts the fixed-point lanes of the high half to floating point.", Asm: "ffql.d\t{0}, {1}", Signature: &signatures[167], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FFQR_W", Doc: "Converts the fixed-point lanes of the low half to floating point.", Asm: "ffqr.w\t{0}, {1}", Signature: &signatures[166], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FFQR_D", Doc: "Converts the fixed-point lanes of the low half to floating point.", Asm: "ffqr.d\t{0}, {1}", Signature: &signatures[167], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FEXDO_H", Doc: "Narrows the floating-point lanes of two vectors into one.", Asm: "fexdo.h\t{0}, {1}, {2}", Signature: &signatures[168], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FEXDO_W", Doc: "Narrows the floating-point lanes of two vectors into one.", Asm: "fexdo.w\t{0}, {1}, {2}", Signature: &signatures[169], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FTQ_H", Doc: "Converts the floating-point lanes of two vectors into one of fixed point.", Asm: "ftq.h\t{0}, {1}, {2}", Signature: &signatures[168], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FTQ_W", Doc: "Converts the floating-point lanes of two vectors into one of fixed point.", Asm: "ftq.w\t{0}, {1}, {2}", Signature: &signatures[169], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "MOVE", Doc: "Copies a register; short for an or with $zero.", Asm: "move\t{0}, {1}", Signature: &signatures[69], Size: 0x4, Latency: 0x1},
+		{Name: "NEGU", Doc: "Negates; short for a subtraction from $zero.", Asm: "negu\t{0}, {1}", Signature: &signatures[69], Size: 0x4, Latency: 0x1},
+		{Name: "NOT", Doc: "Flips every bit; short for a nor with $zero.", Asm: "not\t{0}, {1}", Signature: &signatures[69], Size: 0x4, Latency: 0x1},
+		{Name: "MOVE_V", Doc: "Copies a vector.", Asm: "move.v\t{0}, {1}", Signature: &signatures[92], Flags: 0x4000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "LD_B", Doc: "Loads a vector of 1-byte lanes from any address.", Asm: "ld.b\t{0}, {2}({1})", Signature: &signatures[93], Flags: 0x1, Features: 0x8, Size: 0x4, Latency: 0x2, Access: 0x10},
+		{Name: "LD_H", Doc: "Loads a vector of 2-byte lanes from any address.", Asm: "ld.h\t{0}, {2}({1})", Signature: &signatures[94], Flags: 0x1, Features: 0x8, Size: 0x4, Latency: 0x2, Access: 0x10},
+		{Name: "LD_W", Doc: "Loads a vector of 4-byte lanes from any address.", Asm: "ld.w\t{0}, {2}({1})", Signature: &signatures[95], Flags: 0x1, Features: 0x8, Size: 0x4, Latency: 0x2, Access: 0x10},
+		{Name: "LD_D", Doc: "Loads a vector of 8-byte lanes from any address.", Asm: "ld.d\t{0}, {2}({1})", Signature: &signatures[96], Flags: 0x1, Features: 0x8, Size: 0x4, Latency: 0x2, Access: 0x10},
+		{Name: "ST_B", Doc: "Stores a vector of 1-byte lanes at any address.", Asm: "st.b\t{0}, {2}({1})", Signature: &signatures[97], Flags: 0x2, Features: 0x8, Size: 0x4, Latency: 0x1, Access: 0x10},
+		{Name: "ST_H", Doc: "Stores a vector of 2-byte lanes at any address.", Asm: "st.h\t{0}, {2}({1})", Signature: &signatures[98], Flags: 0x2, Features: 0x8, Size: 0x4, Latency: 0x1, Access: 0x10},
+		{Name: "ST_W", Doc: "Stores a vector of 4-byte lanes at any address.", Asm: "st.w\t{0}, {2}({1})", Signature: &signatures[99], Flags: 0x2, Features: 0x8, Size: 0x4, Latency: 0x1, Access: 0x10},
+		{Name: "ST_D", Doc: "Stores a vector of 8-byte lanes at any address.", Asm: "st.d\t{0}, {2}({1})", Signature: &signatures[100], Flags: 0x2, Features: 0x8, Size: 0x4, Latency: 0x1, Access: 0x10},
+		{Name: "ADDV_B", Doc: "Adds lane by lane, wrapping around.", Asm: "addv.b\t{0}, {1}, {2}", Signature: &signatures[101], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "ADDV_H", Doc: "Adds lane by lane, wrapping around.", Asm: "addv.h\t{0}, {1}, {2}", Signature: &signatures[102], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "ADDV_W", Doc: "Adds lane by lane, wrapping around.", Asm: "addv.w\t{0}, {1}, {2}", Signature: &signatures[103], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "ADDV_D", Doc: "Adds lane by lane, wrapping around.", Asm: "addv.d\t{0}, {1}, {2}", Signature: &signatures[104], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SUBV_B", Doc: "Subtracts lane by lane, wrapping around.", Asm: "subv.b\t{0}, {1}, {2}", Signature: &signatures[101], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SUBV_H", Doc: "Subtracts lane by lane, wrapping around.", Asm: "subv.h\t{0}, {1}, {2}", Signature: &signatures[102], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SUBV_W", Doc: "Subtracts lane by lane, wrapping around.", Asm: "subv.w\t{0}, {1}, {2}", Signature: &signatures[103], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SUBV_D", Doc: "Subtracts lane by lane, wrapping around.", Asm: "subv.d\t{0}, {1}, {2}", Signature: &signatures[104], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "MULV_B", Doc: "Multiplies lane by lane and keeps the low halves.", Asm: "mulv.b\t{0}, {1}, {2}", Signature: &signatures[101], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "MULV_H", Doc: "Multiplies lane by lane and keeps the low halves.", Asm: "mulv.h\t{0}, {1}, {2}", Signature: &signatures[102], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "MULV_W", Doc: "Multiplies lane by lane and keeps the low halves.", Asm: "mulv.w\t{0}, {1}, {2}", Signature: &signatures[103], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "MULV_D", Doc: "Multiplies lane by lane and keeps the low halves.", Asm: "mulv.d\t{0}, {1}, {2}", Signature: &signatures[104], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "DIV_S_B", Doc: "Divides signed lanes.", Asm: "div_s.b\t{0}, {1}, {2}", Signature: &signatures[101], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "DIV_S_H", Doc: "Divides signed lanes.", Asm: "div_s.h\t{0}, {1}, {2}", Signature: &signatures[102], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "DIV_S_W", Doc: "Divides signed lanes.", Asm: "div_s.w\t{0}, {1}, {2}", Signature: &signatures[103], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "DIV_S_D", Doc: "Divides signed lanes.", Asm: "div_s.d\t{0}, {1}, {2}", Signature: &signatures[104], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "DIV_U_B", Doc: "Divides unsigned lanes.", Asm: "div_u.b\t{0}, {1}, {2}", Signature: &signatures[101], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "DIV_U_H", Doc: "Divides unsigned lanes.", Asm: "div_u.h\t{0}, {1}, {2}", Signature: &signatures[102], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "DIV_U_W", Doc: "Divides unsigned lanes.", Asm: "div_u.w\t{0}, {1}, {2}", Signature: &signatures[103], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "DIV_U_D", Doc: "Divides unsigned lanes.", Asm: "div_u.d\t{0}, {1}, {2}", Signature: &signatures[104], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "MOD_S_B", Doc: "Gives the remainders of dividing signed lanes.", Asm: "mod_s.b\t{0}, {1}, {2}", Signature: &signatures[101], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "MOD_S_H", Doc: "Gives the remainders of dividing signed lanes.", Asm: "mod_s.h\t{0}, {1}, {2}", Signature: &signatures[102], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "MOD_S_W", Doc: "Gives the remainders of dividing signed lanes.", Asm: "mod_s.w\t{0}, {1}, {2}", Signature: &signatures[103], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "MOD_S_D", Doc: "Gives the remainders of dividing signed lanes.", Asm: "mod_s.d\t{0}, {1}, {2}", Signature: &signatures[104], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "MOD_U_B", Doc: "Gives the remainders of dividing unsigned lanes.", Asm: "mod_u.b\t{0}, {1}, {2}", Signature: &signatures[101], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "MOD_U_H", Doc: "Gives the remainders of dividing unsigned lanes.", Asm: "mod_u.h\t{0}, {1}, {2}", Signature: &signatures[102], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "MOD_U_W", Doc: "Gives the remainders of dividing unsigned lanes.", Asm: "mod_u.w\t{0}, {1}, {2}", Signature: &signatures[103], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "MOD_U_D", Doc: "Gives the remainders of dividing unsigned lanes.", Asm: "mod_u.d\t{0}, {1}, {2}", Signature: &signatures[104], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "ADD_A_B", Doc: "Adds the absolute values of lanes.", Asm: "add_a.b\t{0}, {1}, {2}", Signature: &signatures[101], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "ADD_A_H", Doc: "Adds the absolute values of lanes.", Asm: "add_a.h\t{0}, {1}, {2}", Signature: &signatures[102], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "ADD_A_W", Doc: "Adds the absolute values of lanes.", Asm: "add_a.w\t{0}, {1}, {2}", Signature: &signatures[103], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "ADD_A_D", Doc: "Adds the absolute values of lanes.", Asm: "add_a.d\t{0}, {1}, {2}", Signature: &signatures[104], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "ADDS_A_B", Doc: "Adds the absolute values of lanes, stopping at the largest signed value.", Asm: "adds_a.b\t{0}, {1}, {2}", Signature: &signatures[101], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "ADDS_A_H", Doc: "Adds the absolute values of lanes, stopping at the largest signed value.", Asm: "adds_a.h\t{0}, {1}, {2}", Signature: &signatures[102], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "ADDS_A_W", Doc: "Adds the absolute values of lanes, stopping at the largest signed value.", Asm: "adds_a.w\t{0}, {1}, {2}", Signature: &signatures[103], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "ADDS_A_D", Doc: "Adds the absolute values of lanes, stopping at the largest signed value.", Asm: "adds_a.d\t{0}, {1}, {2}", Signature: &signatures[104], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "ADDS_S_B", Doc: "Adds signed lanes, stopping at the ends of their range.", Asm: "adds_s.b\t{0}, {1}, {2}", Signature: &signatures[101], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "ADDS_S_H", Doc: "Adds signed lanes, stopping at the ends of their range.", Asm: "adds_s.h\t{0}, {1}, {2}", Signature: &signatures[102], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "ADDS_S_W", Doc: "Adds signed lanes, stopping at the ends of their range.", Asm: "adds_s.w\t{0}, {1}, {2}", Signature: &signatures[103], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "ADDS_S_D", Doc: "Adds signed lanes, stopping at the ends of their range.", Asm: "adds_s.d\t{0}, {1}, {2}", Signature: &signatures[104], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "ADDS_U_B", Doc: "Adds unsigned lanes, stopping at the ends of their range.", Asm: "adds_u.b\t{0}, {1}, {2}", Signature: &signatures[101], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "ADDS_U_H", Doc: "Adds unsigned lanes, stopping at the ends of their range.", Asm: "adds_u.h\t{0}, {1}, {2}", Signature: &signatures[102], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "ADDS_U_W", Doc: "Adds unsigned lanes, stopping at the ends of their range.", Asm: "adds_u.w\t{0}, {1}, {2}", Signature: &signatures[103], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "ADDS_U_D", Doc: "Adds unsigned lanes, stopping at the ends of their range.", Asm: "adds_u.d\t{0}, {1}, {2}", Signature: &signatures[104], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SUBS_S_B", Doc: "Subtracts signed lanes, stopping at the ends of their range.", Asm: "subs_s.b\t{0}, {1}, {2}", Signature: &signatures[101], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SUBS_S_H", Doc: "Subtracts signed lanes, stopping at the ends of their range.", Asm: "subs_s.h\t{0}, {1}, {2}", Signature: &signatures[102], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SUBS_S_W", Doc: "Subtracts signed lanes, stopping at the ends of their range.", Asm: "subs_s.w\t{0}, {1}, {2}", Signature: &signatures[103], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SUBS_S_D", Doc: "Subtracts signed lanes, stopping at the ends of their range.", Asm: "subs_s.d\t{0}, {1}, {2}", Signature: &signatures[104], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SUBS_U_B", Doc: "Subtracts unsigned lanes, stopping at the ends of their range.", Asm: "subs_u.b\t{0}, {1}, {2}", Signature: &signatures[101], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SUBS_U_H", Doc: "Subtracts unsigned lanes, stopping at the ends of their range.", Asm: "subs_u.h\t{0}, {1}, {2}", Signature: &signatures[102], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SUBS_U_W", Doc: "Subtracts unsigned lanes, stopping at the ends of their range.", Asm: "subs_u.w\t{0}, {1}, {2}", Signature: &signatures[103], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SUBS_U_D", Doc: "Subtracts unsigned lanes, stopping at the ends of their range.", Asm: "subs_u.d\t{0}, {1}, {2}", Signature: &signatures[104], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SUBSUS_U_B", Doc: "Subtracts signed lanes from unsigned ones, stopping at the ends of the unsigned range.", Asm: "subsus_u.b\t{0}, {1}, {2}", Signature: &signatures[101], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SUBSUS_U_H", Doc: "Subtracts signed lanes from unsigned ones, stopping at the ends of the unsigned range.", Asm: "subsus_u.h\t{0}, {1}, {2}", Signature: &signatures[102], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SUBSUS_U_W", Doc: "Subtracts signed lanes from unsigned ones, stopping at the ends of the unsigned range.", Asm: "subsus_u.w\t{0}, {1}, {2}", Signature: &signatures[103], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SUBSUS_U_D", Doc: "Subtracts signed lanes from unsigned ones, stopping at the ends of the unsigned range.", Asm: "subsus_u.d\t{0}, {1}, {2}", Signature: &signatures[104], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SUBSUU_S_B", Doc: "Subtracts unsigned lanes, stopping at the ends of the signed range.", Asm: "subsuu_s.b\t{0}, {1}, {2}", Signature: &signatures[101], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SUBSUU_S_H", Doc: "Subtracts unsigned lanes, stopping at the ends of the signed range.", Asm: "subsuu_s.h\t{0}, {1}, {2}", Signature: &signatures[102], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SUBSUU_S_W", Doc: "Subtracts unsigned lanes, stopping at the ends of the signed range.", Asm: "subsuu_s.w\t{0}, {1}, {2}", Signature: &signatures[103], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SUBSUU_S_D", Doc: "Subtracts unsigned lanes, stopping at the ends of the signed range.", Asm: "subsuu_s.d\t{0}, {1}, {2}", Signature: &signatures[104], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "ASUB_S_B", Doc: "Gives the distance between signed lanes.", Asm: "asub_s.b\t{0}, {1}, {2}", Signature: &signatures[101], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "ASUB_S_H", Doc: "Gives the distance between signed lanes.", Asm: "asub_s.h\t{0}, {1}, {2}", Signature: &signatures[102], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "ASUB_S_W", Doc: "Gives the distance between signed lanes.", Asm: "asub_s.w\t{0}, {1}, {2}", Signature: &signatures[103], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "ASUB_S_D", Doc: "Gives the distance between signed lanes.", Asm: "asub_s.d\t{0}, {1}, {2}", Signature: &signatures[104], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "ASUB_U_B", Doc: "Gives the distance between unsigned lanes.", Asm: "asub_u.b\t{0}, {1}, {2}", Signature: &signatures[101], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "ASUB_U_H", Doc: "Gives the distance between unsigned lanes.", Asm: "asub_u.h\t{0}, {1}, {2}", Signature: &signatures[102], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "ASUB_U_W", Doc: "Gives the distance between unsigned lanes.", Asm: "asub_u.w\t{0}, {1}, {2}", Signature: &signatures[103], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "ASUB_U_D", Doc: "Gives the distance between unsigned lanes.", Asm: "asub_u.d\t{0}, {1}, {2}", Signature: &signatures[104], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "AVE_S_B", Doc: "Averages signed lanes, rounding down.", Asm: "ave_s.b\t{0}, {1}, {2}", Signature: &signatures[101], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "AVE_S_H", Doc: "Averages signed lanes, rounding down.", Asm: "ave_s.h\t{0}, {1}, {2}", Signature: &signatures[102], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "AVE_S_W", Doc: "Averages signed lanes, rounding down.", Asm: "ave_s.w\t{0}, {1}, {2}", Signature: &signatures[103], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "AVE_S_D", Doc: "Averages signed lanes, rounding down.", Asm: "ave_s.d\t{0}, {1}, {2}", Signature: &signatures[104], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "AVE_U_B", Doc: "Averages unsigned lanes, rounding down.", Asm: "ave_u.b\t{0}, {1}, {2}", Signature: &signatures[101], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "AVE_U_H", Doc: "Averages unsigned lanes, rounding down.", Asm: "ave_u.h\t{0}, {1}, {2}", Signature: &signatures[102], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "AVE_U_W", Doc: "Averages unsigned lanes, rounding down.", Asm: "ave_u.w\t{0}, {1}, {2}", Signature: &signatures[103], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "AVE_U_D", Doc: "Averages unsigned lanes, rounding down.", Asm: "ave_u.d\t{0}, {1}, {2}", Signature: &signatures[104], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "AVER_S_B", Doc: "Averages signed lanes, rounding up.", Asm: "aver_s.b\t{0}, {1}, {2}", Signature: &signatures[101], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "AVER_S_H", Doc: "Averages signed lanes, rounding up.", Asm: "aver_s.h\t{0}, {1}, {2}", Signature: &signatures[102], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "AVER_S_W", Doc: "Averages signed lanes, rounding up.", Asm: "aver_s.w\t{0}, {1}, {2}", Signature: &signatures[103], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "AVER_S_D", Doc: "Averages signed lanes, rounding up.", Asm: "aver_s.d\t{0}, {1}, {2}", Signature: &signatures[104], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "AVER_U_B", Doc: "Averages unsigned lanes, rounding up.", Asm: "aver_u.b\t{0}, {1}, {2}", Signature: &signatures[101], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "AVER_U_H", Doc: "Averages unsigned lanes, rounding up.", Asm: "aver_u.h\t{0}, {1}, {2}", Signature: &signatures[102], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "AVER_U_W", Doc: "Averages unsigned lanes, rounding up.", Asm: "aver_u.w\t{0}, {1}, {2}", Signature: &signatures[103], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "AVER_U_D", Doc: "Averages unsigned lanes, rounding up.", Asm: "aver_u.d\t{0}, {1}, {2}", Signature: &signatures[104], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "MAX_S_B", Doc: "Keeps the larger of each pair of signed lanes.", Asm: "max_s.b\t{0}, {1}, {2}", Signature: &signatures[101], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "MAX_S_H", Doc: "Keeps the larger of each pair of signed lanes.", Asm: "max_s.h\t{0}, {1}, {2}", Signature: &signatures[102], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "MAX_S_W", Doc: "Keeps the larger of each pair of signed lanes.", Asm: "max_s.w\t{0}, {1}, {2}", Signature: &signatures[103], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "MAX_S_D", Doc: "Keeps the larger of each pair of signed lanes.", Asm: "max_s.d\t{0}, {1}, {2}", Signature: &signatures[104], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "MAX_U_B", Doc: "Keeps the larger of each pair of unsigned lanes.", Asm: "max_u.b\t{0}, {1}, {2}", Signature: &signatures[101], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "MAX_U_H", Doc: "Keeps the larger of each pair of unsigned lanes.", Asm: "max_u.h\t{0}, {1}, {2}", Signature: &signatures[102], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "MAX_U_W", Doc: "Keeps the larger of each pair of unsigned lanes.", Asm: "max_u.w\t{0}, {1}, {2}", Signature: &signatures[103], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "MAX_U_D", Doc: "Keeps the larger of each pair of unsigned lanes.", Asm: "max_u.d\t{0}, {1}, {2}", Signature: &signatures[104], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "MIN_S_B", Doc: "Keeps the smaller of each pair of signed lanes.", Asm: "min_s.b\t{0}, {1}, {2}", Signature: &signatures[101], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "MIN_S_H", Doc: "Keeps the smaller of each pair of signed lanes.", Asm: "min_s.h\t{0}, {1}, {2}", Signature: &signatures[102], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "MIN_S_W", Doc: "Keeps the smaller of each pair of signed lanes.", Asm: "min_s.w\t{0}, {1}, {2}", Signature: &signatures[103], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "MIN_S_D", Doc: "Keeps the smaller of each pair of signed lanes.", Asm: "min_s.d\t{0}, {1}, {2}", Signature: &signatures[104], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "MIN_U_B", Doc: "Keeps the smaller of each pair of unsigned lanes.", Asm: "min_u.b\t{0}, {1}, {2}", Signature: &signatures[101], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "MIN_U_H", Doc: "Keeps the smaller of each pair of unsigned lanes.", Asm: "min_u.h\t{0}, {1}, {2}", Signature: &signatures[102], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "MIN_U_W", Doc: "Keeps the smaller of each pair of unsigned lanes.", Asm: "min_u.w\t{0}, {1}, {2}", Signature: &signatures[103], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "MIN_U_D", Doc: "Keeps the smaller of each pair of unsigned lanes.", Asm: "min_u.d\t{0}, {1}, {2}", Signature: &signatures[104], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "MAX_A_B", Doc: "Keeps, of each pair of lanes, the one further from zero.", Asm: "max_a.b\t{0}, {1}, {2}", Signature: &signatures[101], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "MAX_A_H", Doc: "Keeps, of each pair of lanes, the one further from zero.", Asm: "max_a.h\t{0}, {1}, {2}", Signature: &signatures[102], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "MAX_A_W", Doc: "Keeps, of each pair of lanes, the one further from zero.", Asm: "max_a.w\t{0}, {1}, {2}", Signature: &signatures[103], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "MAX_A_D", Doc: "Keeps, of each pair of lanes, the one further from zero.", Asm: "max_a.d\t{0}, {1}, {2}", Signature: &signatures[104], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "MIN_A_B", Doc: "Keeps, of each pair of lanes, the one nearer to zero.", Asm: "min_a.b\t{0}, {1}, {2}", Signature: &signatures[101], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "MIN_A_H", Doc: "Keeps, of each pair of lanes, the one nearer to zero.", Asm: "min_a.h\t{0}, {1}, {2}", Signature: &signatures[102], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "MIN_A_W", Doc: "Keeps, of each pair of lanes, the one nearer to zero.", Asm: "min_a.w\t{0}, {1}, {2}", Signature: &signatures[103], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "MIN_A_D", Doc: "Keeps, of each pair of lanes, the one nearer to zero.", Asm: "min_a.d\t{0}, {1}, {2}", Signature: &signatures[104], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "CEQ_B", Doc: "Fills with ones the lanes that are equal, and clears the rest.", Asm: "ceq.b\t{0}, {1}, {2}", Signature: &signatures[101], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "CEQ_H", Doc: "Fills with ones the lanes that are equal, and clears the rest.", Asm: "ceq.h\t{0}, {1}, {2}", Signature: &signatures[102], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "CEQ_W", Doc: "Fills with ones the lanes that are equal, and clears the rest.", Asm: "ceq.w\t{0}, {1}, {2}", Signature: &signatures[103], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "CEQ_D", Doc: "Fills with ones the lanes that are equal, and clears the rest.", Asm: "ceq.d\t{0}, {1}, {2}", Signature: &signatures[104], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "CLT_S_B", Doc: "Fills with ones the signed lanes where first < second, and clears the rest.", Asm: "clt_s.b\t{0}, {1}, {2}", Signature: &signatures[101], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "CLT_S_H", Doc: "Fills with ones the signed lanes where first < second, and clears the rest.", Asm: "clt_s.h\t{0}, {1}, {2}", Signature: &signatures[102], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "CLT_S_W", Doc: "Fills with ones the signed lanes where first < second, and clears the rest.", Asm: "clt_s.w\t{0}, {1}, {2}", Signature: &signatures[103], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "CLT_S_D", Doc: "Fills with ones the signed lanes where first < second, and clears the rest.", Asm: "clt_s.d\t{0}, {1}, {2}", Signature: &signatures[104], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "CLT_U_B", Doc: "Fills with ones the unsigned lanes where first < second, and clears the rest.", Asm: "clt_u.b\t{0}, {1}, {2}", Signature: &signatures[101], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "CLT_U_H", Doc: "Fills with ones the unsigned lanes where first < second, and clears the rest.", Asm: "clt_u.h\t{0}, {1}, {2}", Signature: &signatures[102], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "CLT_U_W", Doc: "Fills with ones the unsigned lanes where first < second, and clears the rest.", Asm: "clt_u.w\t{0}, {1}, {2}", Signature: &signatures[103], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "CLT_U_D", Doc: "Fills with ones the unsigned lanes where first < second, and clears the rest.", Asm: "clt_u.d\t{0}, {1}, {2}", Signature: &signatures[104], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "CLE_S_B", Doc: "Fills with ones the signed lanes where first ≤ second, and clears the rest.", Asm: "cle_s.b\t{0}, {1}, {2}", Signature: &signatures[101], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "CLE_S_H", Doc: "Fills with ones the signed lanes where first ≤ second, and clears the rest.", Asm: "cle_s.h\t{0}, {1}, {2}", Signature: &signatures[102], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "CLE_S_W", Doc: "Fills with ones the signed lanes where first ≤ second, and clears the rest.", Asm: "cle_s.w\t{0}, {1}, {2}", Signature: &signatures[103], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "CLE_S_D", Doc: "Fills with ones the signed lanes where first ≤ second, and clears the rest.", Asm: "cle_s.d\t{0}, {1}, {2}", Signature: &signatures[104], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "CLE_U_B", Doc: "Fills with ones the unsigned lanes where first ≤ second, and clears the rest.", Asm: "cle_u.b\t{0}, {1}, {2}", Signature: &signatures[101], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "CLE_U_H", Doc: "Fills with ones the unsigned lanes where first ≤ second, and clears the rest.", Asm: "cle_u.h\t{0}, {1}, {2}", Signature: &signatures[102], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "CLE_U_W", Doc: "Fills with ones the unsigned lanes where first ≤ second, and clears the rest.", Asm: "cle_u.w\t{0}, {1}, {2}", Signature: &signatures[103], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "CLE_U_D", Doc: "Fills with ones the unsigned lanes where first ≤ second, and clears the rest.", Asm: "cle_u.d\t{0}, {1}, {2}", Signature: &signatures[104], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SLL_B", Doc: "Shifts each lane left by the amount in the matching lane.", Asm: "sll.b\t{0}, {1}, {2}", Signature: &signatures[101], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SLL_H", Doc: "Shifts each lane left by the amount in the matching lane.", Asm: "sll.h\t{0}, {1}, {2}", Signature: &signatures[102], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SLL_W", Doc: "Shifts each lane left by the amount in the matching lane.", Asm: "sll.w\t{0}, {1}, {2}", Signature: &signatures[103], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SLL_D", Doc: "Shifts each lane left by the amount in the matching lane.", Asm: "sll.d\t{0}, {1}, {2}", Signature: &signatures[104], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SRL_B", Doc: "Shifts each lane right by the amount in the matching lane, bringing in zeros.", Asm: "srl.b\t{0}, {1}, {2}", Signature: &signatures[101], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SRL_H", Doc: "Shifts each lane right by the amount in the matching lane, bringing in zeros.", Asm: "srl.h\t{0}, {1}, {2}", Signature: &signatures[102], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SRL_W", Doc: "Shifts each lane right by the amount in the matching lane, bringing in zeros.", Asm: "srl.w\t{0}, {1}, {2}", Signature: &signatures[103], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SRL_D", Doc: "Shifts each lane right by the amount in the matching lane, bringing in zeros.", Asm: "srl.d\t{0}, {1}, {2}", Signature: &signatures[104], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SRA_B", Doc: "Shifts each lane right by the amount in the matching lane, keeping the sign.", Asm: "sra.b\t{0}, {1}, {2}", Signature: &signatures[101], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SRA_H", Doc: "Shifts each lane right by the amount in the matching lane, keeping the sign.", Asm: "sra.h\t{0}, {1}, {2}", Signature: &signatures[102], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SRA_W", Doc: "Shifts each lane right by the amount in the matching lane, keeping the sign.", Asm: "sra.w\t{0}, {1}, {2}", Signature: &signatures[103], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SRA_D", Doc: "Shifts each lane right by the amount in the matching lane, keeping the sign.", Asm: "sra.d\t{0}, {1}, {2}", Signature: &signatures[104], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SRLR_B", Doc: "Shifts each unsigned lane right by the amount in the matching lane, and rounds.", Asm: "srlr.b\t{0}, {1}, {2}", Signature: &signatures[101], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SRLR_H", Doc: "Shifts each unsigned lane right by the amount in the matching lane, and rounds.", Asm: "srlr.h\t{0}, {1}, {2}", Signature: &signatures[102], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SRLR_W", Doc: "Shifts each unsigned lane right by the amount in the matching lane, and rounds.", Asm: "srlr.w\t{0}, {1}, {2}", Signature: &signatures[103], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SRLR_D", Doc: "Shifts each unsigned lane right by the amount in the matching lane, and rounds.", Asm: "srlr.d\t{0}, {1}, {2}", Signature: &signatures[104], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SRAR_B", Doc: "Shifts each signed lane right by the amount in the matching lane, and rounds.", Asm: "srar.b\t{0}, {1}, {2}", Signature: &signatures[101], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SRAR_H", Doc: "Shifts each signed lane right by the amount in the matching lane, and rounds.", Asm: "srar.h\t{0}, {1}, {2}", Signature: &signatures[102], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SRAR_W", Doc: "Shifts each signed lane right by the amount in the matching lane, and rounds.", Asm: "srar.w\t{0}, {1}, {2}", Signature: &signatures[103], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SRAR_D", Doc: "Shifts each signed lane right by the amount in the matching lane, and rounds.", Asm: "srar.d\t{0}, {1}, {2}", Signature: &signatures[104], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "BCLR_B", Doc: "Clears in each lane the bit that the matching lane numbers.", Asm: "bclr.b\t{0}, {1}, {2}", Signature: &signatures[101], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "BCLR_H", Doc: "Clears in each lane the bit that the matching lane numbers.", Asm: "bclr.h\t{0}, {1}, {2}", Signature: &signatures[102], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "BCLR_W", Doc: "Clears in each lane the bit that the matching lane numbers.", Asm: "bclr.w\t{0}, {1}, {2}", Signature: &signatures[103], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "BCLR_D", Doc: "Clears in each lane the bit that the matching lane numbers.", Asm: "bclr.d\t{0}, {1}, {2}", Signature: &signatures[104], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "BSET_B", Doc: "Sets in each lane the bit that the matching lane numbers.", Asm: "bset.b\t{0}, {1}, {2}", Signature: &signatures[101], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "BSET_H", Doc: "Sets in each lane the bit that the matching lane numbers.", Asm: "bset.h\t{0}, {1}, {2}", Signature: &signatures[102], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "BSET_W", Doc: "Sets in each lane the bit that the matching lane numbers.", Asm: "bset.w\t{0}, {1}, {2}", Signature: &signatures[103], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "BSET_D", Doc: "Sets in each lane the bit that the matching lane numbers.", Asm: "bset.d\t{0}, {1}, {2}", Signature: &signatures[104], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "BNEG_B", Doc: "Flips in each lane the bit that the matching lane numbers.", Asm: "bneg.b\t{0}, {1}, {2}", Signature: &signatures[101], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "BNEG_H", Doc: "Flips in each lane the bit that the matching lane numbers.", Asm: "bneg.h\t{0}, {1}, {2}", Signature: &signatures[102], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "BNEG_W", Doc: "Flips in each lane the bit that the matching lane numbers.", Asm: "bneg.w\t{0}, {1}, {2}", Signature: &signatures[103], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "BNEG_D", Doc: "Flips in each lane the bit that the matching lane numbers.", Asm: "bneg.d\t{0}, {1}, {2}", Signature: &signatures[104], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "ILVEV_B", Doc: "Interleaves the even lanes of two vectors, starting with the last operand.", Asm: "ilvev.b\t{0}, {1}, {2}", Signature: &signatures[101], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "ILVEV_H", Doc: "Interleaves the even lanes of two vectors, starting with the last operand.", Asm: "ilvev.h\t{0}, {1}, {2}", Signature: &signatures[102], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "ILVEV_W", Doc: "Interleaves the even lanes of two vectors, starting with the last operand.", Asm: "ilvev.w\t{0}, {1}, {2}", Signature: &signatures[103], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "ILVEV_D", Doc: "Interleaves the even lanes of two vectors, starting with the last operand.", Asm: "ilvev.d\t{0}, {1}, {2}", Signature: &signatures[104], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "ILVOD_B", Doc: "Interleaves the odd lanes of two vectors, starting with the last operand.", Asm: "ilvod.b\t{0}, {1}, {2}", Signature: &signatures[101], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "ILVOD_H", Doc: "Interleaves the odd lanes of two vectors, starting with the last operand.", Asm: "ilvod.h\t{0}, {1}, {2}", Signature: &signatures[102], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "ILVOD_W", Doc: "Interleaves the odd lanes of two vectors, starting with the last operand.", Asm: "ilvod.w\t{0}, {1}, {2}", Signature: &signatures[103], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "ILVOD_D", Doc: "Interleaves the odd lanes of two vectors, starting with the last operand.", Asm: "ilvod.d\t{0}, {1}, {2}", Signature: &signatures[104], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "ILVR_B", Doc: "Interleaves the low halves of two vectors, starting with the last operand.", Asm: "ilvr.b\t{0}, {1}, {2}", Signature: &signatures[101], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "ILVR_H", Doc: "Interleaves the low halves of two vectors, starting with the last operand.", Asm: "ilvr.h\t{0}, {1}, {2}", Signature: &signatures[102], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "ILVR_W", Doc: "Interleaves the low halves of two vectors, starting with the last operand.", Asm: "ilvr.w\t{0}, {1}, {2}", Signature: &signatures[103], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "ILVR_D", Doc: "Interleaves the low halves of two vectors, starting with the last operand.", Asm: "ilvr.d\t{0}, {1}, {2}", Signature: &signatures[104], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "ILVL_B", Doc: "Interleaves the high halves of two vectors, starting with the last operand.", Asm: "ilvl.b\t{0}, {1}, {2}", Signature: &signatures[101], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "ILVL_H", Doc: "Interleaves the high halves of two vectors, starting with the last operand.", Asm: "ilvl.h\t{0}, {1}, {2}", Signature: &signatures[102], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "ILVL_W", Doc: "Interleaves the high halves of two vectors, starting with the last operand.", Asm: "ilvl.w\t{0}, {1}, {2}", Signature: &signatures[103], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "ILVL_D", Doc: "Interleaves the high halves of two vectors, starting with the last operand.", Asm: "ilvl.d\t{0}, {1}, {2}", Signature: &signatures[104], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "PCKEV_B", Doc: "Packs the even lanes of two vectors, those of the last operand lowest.", Asm: "pckev.b\t{0}, {1}, {2}", Signature: &signatures[101], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "PCKEV_H", Doc: "Packs the even lanes of two vectors, those of the last operand lowest.", Asm: "pckev.h\t{0}, {1}, {2}", Signature: &signatures[102], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "PCKEV_W", Doc: "Packs the even lanes of two vectors, those of the last operand lowest.", Asm: "pckev.w\t{0}, {1}, {2}", Signature: &signatures[103], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "PCKEV_D", Doc: "Packs the even lanes of two vectors, those of the last operand lowest.", Asm: "pckev.d\t{0}, {1}, {2}", Signature: &signatures[104], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "PCKOD_B", Doc: "Packs the odd lanes of two vectors, those of the last operand lowest.", Asm: "pckod.b\t{0}, {1}, {2}", Signature: &signatures[101], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "PCKOD_H", Doc: "Packs the odd lanes of two vectors, those of the last operand lowest.", Asm: "pckod.h\t{0}, {1}, {2}", Signature: &signatures[102], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "PCKOD_W", Doc: "Packs the odd lanes of two vectors, those of the last operand lowest.", Asm: "pckod.w\t{0}, {1}, {2}", Signature: &signatures[103], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "PCKOD_D", Doc: "Packs the odd lanes of two vectors, those of the last operand lowest.", Asm: "pckod.d\t{0}, {1}, {2}", Signature: &signatures[104], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "MADDV_B", Doc: "Adds the products of two vectors' lanes to the first operand.", Asm: "maddv.b\t{0}, {2}, {3}", Signature: &signatures[105], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "MADDV_H", Doc: "Adds the products of two vectors' lanes to the first operand.", Asm: "maddv.h\t{0}, {2}, {3}", Signature: &signatures[106], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "MADDV_W", Doc: "Adds the products of two vectors' lanes to the first operand.", Asm: "maddv.w\t{0}, {2}, {3}", Signature: &signatures[107], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "MADDV_D", Doc: "Adds the products of two vectors' lanes to the first operand.", Asm: "maddv.d\t{0}, {2}, {3}", Signature: &signatures[108], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "MSUBV_B", Doc: "Subtracts the products of two vectors' lanes from the first operand.", Asm: "msubv.b\t{0}, {2}, {3}", Signature: &signatures[105], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "MSUBV_H", Doc: "Subtracts the products of two vectors' lanes from the first operand.", Asm: "msubv.h\t{0}, {2}, {3}", Signature: &signatures[106], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "MSUBV_W", Doc: "Subtracts the products of two vectors' lanes from the first operand.", Asm: "msubv.w\t{0}, {2}, {3}", Signature: &signatures[107], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "MSUBV_D", Doc: "Subtracts the products of two vectors' lanes from the first operand.", Asm: "msubv.d\t{0}, {2}, {3}", Signature: &signatures[108], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "BINSL_B", Doc: "Copies the top bits of each lane, one more of them than the last operand's lane says.", Asm: "binsl.b\t{0}, {2}, {3}", Signature: &signatures[105], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "BINSL_H", Doc: "Copies the top bits of each lane, one more of them than the last operand's lane says.", Asm: "binsl.h\t{0}, {2}, {3}", Signature: &signatures[106], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "BINSL_W", Doc: "Copies the top bits of each lane, one more of them than the last operand's lane says.", Asm: "binsl.w\t{0}, {2}, {3}", Signature: &signatures[107], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "BINSL_D", Doc: "Copies the top bits of each lane, one more of them than the last operand's lane says.", Asm: "binsl.d\t{0}, {2}, {3}", Signature: &signatures[108], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "BINSR_B", Doc: "Copies the bottom bits of each lane, one more of them than the last operand's lane says.", Asm: "binsr.b\t{0}, {2}, {3}", Signature: &signatures[105], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "BINSR_H", Doc: "Copies the bottom bits of each lane, one more of them than the last operand's lane says.", Asm: "binsr.h\t{0}, {2}, {3}", Signature: &signatures[106], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "BINSR_W", Doc: "Copies the bottom bits of each lane, one more of them than the last operand's lane says.", Asm: "binsr.w\t{0}, {2}, {3}", Signature: &signatures[107], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "BINSR_D", Doc: "Copies the bottom bits of each lane, one more of them than the last operand's lane says.", Asm: "binsr.d\t{0}, {2}, {3}", Signature: &signatures[108], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "VSHF_B", Doc: "Replaces each index in the first operand by that lane of the other two; the last holds the low numbers.", Asm: "vshf.b\t{0}, {2}, {3}", Signature: &signatures[105], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "VSHF_H", Doc: "Replaces each index in the first operand by that lane of the other two; the last holds the low numbers.", Asm: "vshf.h\t{0}, {2}, {3}", Signature: &signatures[106], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "VSHF_W", Doc: "Replaces each index in the first operand by that lane of the other two; the last holds the low numbers.", Asm: "vshf.w\t{0}, {2}, {3}", Signature: &signatures[107], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "VSHF_D", Doc: "Replaces each index in the first operand by that lane of the other two; the last holds the low numbers.", Asm: "vshf.d\t{0}, {2}, {3}", Signature: &signatures[108], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "DOTP_S_H", Doc: "Multiplies signed lanes and adds each two neighbouring products.", Asm: "dotp_s.h\t{0}, {1}, {2}", Signature: &signatures[109], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "DOTP_S_W", Doc: "Multiplies signed lanes and adds each two neighbouring products.", Asm: "dotp_s.w\t{0}, {1}, {2}", Signature: &signatures[110], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "DOTP_S_D", Doc: "Multiplies signed lanes and adds each two neighbouring products.", Asm: "dotp_s.d\t{0}, {1}, {2}", Signature: &signatures[111], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "DOTP_U_H", Doc: "Multiplies unsigned lanes and adds each two neighbouring products.", Asm: "dotp_u.h\t{0}, {1}, {2}", Signature: &signatures[109], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "DOTP_U_W", Doc: "Multiplies unsigned lanes and adds each two neighbouring products.", Asm: "dotp_u.w\t{0}, {1}, {2}", Signature: &signatures[110], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "DOTP_U_D", Doc: "Multiplies unsigned lanes and adds each two neighbouring products.", Asm: "dotp_u.d\t{0}, {1}, {2}", Signature: &signatures[111], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "HADD_S_H", Doc: "Adds the odd signed lanes of one vector to the even ones of another, in lanes twice as wide.", Asm: "hadd_s.h\t{0}, {1}, {2}", Signature: &signatures[109], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "HADD_S_W", Doc: "Adds the odd signed lanes of one vector to the even ones of another, in lanes twice as wide.", Asm: "hadd_s.w\t{0}, {1}, {2}", Signature: &signatures[110], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "HADD_S_D", Doc: "Adds the odd signed lanes of one vector to the even ones of another, in lanes twice as wide.", Asm: "hadd_s.d\t{0}, {1}, {2}", Signature: &signatures[111], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "HADD_U_H", Doc: "Adds the odd unsigned lanes of one vector to the even ones of another, in lanes twice as wide.", Asm: "hadd_u.h\t{0}, {1}, {2}", Signature: &signatures[109], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "HADD_U_W", Doc: "Adds the odd unsigned lanes of one vector to the even ones of another, in lanes twice as wide.", Asm: "hadd_u.w\t{0}, {1}, {2}", Signature: &signatures[110], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "HADD_U_D", Doc: "Adds the odd unsigned lanes of one vector to the even ones of another, in lanes twice as wide.", Asm: "hadd_u.d\t{0}, {1}, {2}", Signature: &signatures[111], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "HSUB_S_H", Doc: "Subtracts the even signed lanes of one vector from the odd ones of another, in lanes twice as wide.", Asm: "hsub_s.h\t{0}, {1}, {2}", Signature: &signatures[109], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "HSUB_S_W", Doc: "Subtracts the even signed lanes of one vector from the odd ones of another, in lanes twice as wide.", Asm: "hsub_s.w\t{0}, {1}, {2}", Signature: &signatures[110], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "HSUB_S_D", Doc: "Subtracts the even signed lanes of one vector from the odd ones of another, in lanes twice as wide.", Asm: "hsub_s.d\t{0}, {1}, {2}", Signature: &signatures[111], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "HSUB_U_H", Doc: "Subtracts the even unsigned lanes of one vector from the odd ones of another, in lanes twice as wide.", Asm: "hsub_u.h\t{0}, {1}, {2}", Signature: &signatures[109], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "HSUB_U_W", Doc: "Subtracts the even unsigned lanes of one vector from the odd ones of another, in lanes twice as wide.", Asm: "hsub_u.w\t{0}, {1}, {2}", Signature: &signatures[110], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "HSUB_U_D", Doc: "Subtracts the even unsigned lanes of one vector from the odd ones of another, in lanes twice as wide.", Asm: "hsub_u.d\t{0}, {1}, {2}", Signature: &signatures[111], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "DPADD_S_H", Doc: "Adds each two neighbouring products of signed lanes to the first operand.", Asm: "dpadd_s.h\t{0}, {2}, {3}", Signature: &signatures[112], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "DPADD_S_W", Doc: "Adds each two neighbouring products of signed lanes to the first operand.", Asm: "dpadd_s.w\t{0}, {2}, {3}", Signature: &signatures[113], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "DPADD_S_D", Doc: "Adds each two neighbouring products of signed lanes to the first operand.", Asm: "dpadd_s.d\t{0}, {2}, {3}", Signature: &signatures[114], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "DPADD_U_H", Doc: "Adds each two neighbouring products of unsigned lanes to the first operand.", Asm: "dpadd_u.h\t{0}, {2}, {3}", Signature: &signatures[112], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "DPADD_U_W", Doc: "Adds each two neighbouring products of unsigned lanes to the first operand.", Asm: "dpadd_u.w\t{0}, {2}, {3}", Signature: &signatures[113], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "DPADD_U_D", Doc: "Adds each two neighbouring products of unsigned lanes to the first operand.", Asm: "dpadd_u.d\t{0}, {2}, {3}", Signature: &signatures[114], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "DPSUB_S_H", Doc: "Subtracts each two neighbouring products of signed lanes from the first operand.", Asm: "dpsub_s.h\t{0}, {2}, {3}", Signature: &signatures[112], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "DPSUB_S_W", Doc: "Subtracts each two neighbouring products of signed lanes from the first operand.", Asm: "dpsub_s.w\t{0}, {2}, {3}", Signature: &signatures[113], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "DPSUB_S_D", Doc: "Subtracts each two neighbouring products of signed lanes from the first operand.", Asm: "dpsub_s.d\t{0}, {2}, {3}", Signature: &signatures[114], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "DPSUB_U_H", Doc: "Subtracts each two neighbouring products of unsigned lanes from the first operand.", Asm: "dpsub_u.h\t{0}, {2}, {3}", Signature: &signatures[112], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "DPSUB_U_W", Doc: "Subtracts each two neighbouring products of unsigned lanes from the first operand.", Asm: "dpsub_u.w\t{0}, {2}, {3}", Signature: &signatures[113], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "DPSUB_U_D", Doc: "Subtracts each two neighbouring products of unsigned lanes from the first operand.", Asm: "dpsub_u.d\t{0}, {2}, {3}", Signature: &signatures[114], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "ADDVI_B", Doc: "Adds a constant to every lane.", Asm: "addvi.b\t{0}, {1}, {2}", Signature: &signatures[115], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "ADDVI_H", Doc: "Adds a constant to every lane.", Asm: "addvi.h\t{0}, {1}, {2}", Signature: &signatures[116], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "ADDVI_W", Doc: "Adds a constant to every lane.", Asm: "addvi.w\t{0}, {1}, {2}", Signature: &signatures[117], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "ADDVI_D", Doc: "Adds a constant to every lane.", Asm: "addvi.d\t{0}, {1}, {2}", Signature: &signatures[118], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SUBVI_B", Doc: "Subtracts a constant from every lane.", Asm: "subvi.b\t{0}, {1}, {2}", Signature: &signatures[115], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SUBVI_H", Doc: "Subtracts a constant from every lane.", Asm: "subvi.h\t{0}, {1}, {2}", Signature: &signatures[116], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SUBVI_W", Doc: "Subtracts a constant from every lane.", Asm: "subvi.w\t{0}, {1}, {2}", Signature: &signatures[117], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SUBVI_D", Doc: "Subtracts a constant from every lane.", Asm: "subvi.d\t{0}, {1}, {2}", Signature: &signatures[118], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "MAXI_U_B", Doc: "Raises unsigned lanes to at least a constant.", Asm: "maxi_u.b\t{0}, {1}, {2}", Signature: &signatures[115], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "MAXI_U_H", Doc: "Raises unsigned lanes to at least a constant.", Asm: "maxi_u.h\t{0}, {1}, {2}", Signature: &signatures[116], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "MAXI_U_W", Doc: "Raises unsigned lanes to at least a constant.", Asm: "maxi_u.w\t{0}, {1}, {2}", Signature: &signatures[117], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "MAXI_U_D", Doc: "Raises unsigned lanes to at least a constant.", Asm: "maxi_u.d\t{0}, {1}, {2}", Signature: &signatures[118], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "MINI_U_B", Doc: "Lowers unsigned lanes to at most a constant.", Asm: "mini_u.b\t{0}, {1}, {2}", Signature: &signatures[115], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "MINI_U_H", Doc: "Lowers unsigned lanes to at most a constant.", Asm: "mini_u.h\t{0}, {1}, {2}", Signature: &signatures[116], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "MINI_U_W", Doc: "Lowers unsigned lanes to at most a constant.", Asm: "mini_u.w\t{0}, {1}, {2}", Signature: &signatures[117], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "MINI_U_D", Doc: "Lowers unsigned lanes to at most a constant.", Asm: "mini_u.d\t{0}, {1}, {2}", Signature: &signatures[118], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "CLTI_U_B", Doc: "Fills with ones the unsigned lanes that are below a constant, and clears the rest.", Asm: "clti_u.b\t{0}, {1}, {2}", Signature: &signatures[115], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "CLTI_U_H", Doc: "Fills with ones the unsigned lanes that are below a constant, and clears the rest.", Asm: "clti_u.h\t{0}, {1}, {2}", Signature: &signatures[116], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "CLTI_U_W", Doc: "Fills with ones the unsigned lanes that are below a constant, and clears the rest.", Asm: "clti_u.w\t{0}, {1}, {2}", Signature: &signatures[117], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "CLTI_U_D", Doc: "Fills with ones the unsigned lanes that are below a constant, and clears the rest.", Asm: "clti_u.d\t{0}, {1}, {2}", Signature: &signatures[118], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "CLEI_U_B", Doc: "Fills with ones the unsigned lanes that are at most a constant, and clears the rest.", Asm: "clei_u.b\t{0}, {1}, {2}", Signature: &signatures[115], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "CLEI_U_H", Doc: "Fills with ones the unsigned lanes that are at most a constant, and clears the rest.", Asm: "clei_u.h\t{0}, {1}, {2}", Signature: &signatures[116], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "CLEI_U_W", Doc: "Fills with ones the unsigned lanes that are at most a constant, and clears the rest.", Asm: "clei_u.w\t{0}, {1}, {2}", Signature: &signatures[117], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "CLEI_U_D", Doc: "Fills with ones the unsigned lanes that are at most a constant, and clears the rest.", Asm: "clei_u.d\t{0}, {1}, {2}", Signature: &signatures[118], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "MAXI_S_B", Doc: "Raises signed lanes to at least a constant.", Asm: "maxi_s.b\t{0}, {1}, {2}", Signature: &signatures[119], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "MAXI_S_H", Doc: "Raises signed lanes to at least a constant.", Asm: "maxi_s.h\t{0}, {1}, {2}", Signature: &signatures[120], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "MAXI_S_W", Doc: "Raises signed lanes to at least a constant.", Asm: "maxi_s.w\t{0}, {1}, {2}", Signature: &signatures[121], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "MAXI_S_D", Doc: "Raises signed lanes to at least a constant.", Asm: "maxi_s.d\t{0}, {1}, {2}", Signature: &signatures[122], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "MINI_S_B", Doc: "Lowers signed lanes to at most a constant.", Asm: "mini_s.b\t{0}, {1}, {2}", Signature: &signatures[119], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "MINI_S_H", Doc: "Lowers signed lanes to at most a constant.", Asm: "mini_s.h\t{0}, {1}, {2}", Signature: &signatures[120], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "MINI_S_W", Doc: "Lowers signed lanes to at most a constant.", Asm: "mini_s.w\t{0}, {1}, {2}", Signature: &signatures[121], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "MINI_S_D", Doc: "Lowers signed lanes to at most a constant.", Asm: "mini_s.d\t{0}, {1}, {2}", Signature: &signatures[122], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "CEQI_B", Doc: "Fills with ones the lanes that equal a constant, and clears the rest.", Asm: "ceqi.b\t{0}, {1}, {2}", Signature: &signatures[119], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "CEQI_H", Doc: "Fills with ones the lanes that equal a constant, and clears the rest.", Asm: "ceqi.h\t{0}, {1}, {2}", Signature: &signatures[120], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "CEQI_W", Doc: "Fills with ones the lanes that equal a constant, and clears the rest.", Asm: "ceqi.w\t{0}, {1}, {2}", Signature: &signatures[121], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "CEQI_D", Doc: "Fills with ones the lanes that equal a constant, and clears the rest.", Asm: "ceqi.d\t{0}, {1}, {2}", Signature: &signatures[122], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "CLTI_S_B", Doc: "Fills with ones the signed lanes that are below a constant, and clears the rest.", Asm: "clti_s.b\t{0}, {1}, {2}", Signature: &signatures[119], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "CLTI_S_H", Doc: "Fills with ones the signed lanes that are below a constant, and clears the rest.", Asm: "clti_s.h\t{0}, {1}, {2}", Signature: &signatures[120], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "CLTI_S_W", Doc: "Fills with ones the signed lanes that are below a constant, and clears the rest.", Asm: "clti_s.w\t{0}, {1}, {2}", Signature: &signatures[121], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "CLTI_S_D", Doc: "Fills with ones the signed lanes that are below a constant, and clears the rest.", Asm: "clti_s.d\t{0}, {1}, {2}", Signature: &signatures[122], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "CLEI_S_B", Doc: "Fills with ones the signed lanes that are at most a constant, and clears the rest.", Asm: "clei_s.b\t{0}, {1}, {2}", Signature: &signatures[119], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "CLEI_S_H", Doc: "Fills with ones the signed lanes that are at most a constant, and clears the rest.", Asm: "clei_s.h\t{0}, {1}, {2}", Signature: &signatures[120], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "CLEI_S_W", Doc: "Fills with ones the signed lanes that are at most a constant, and clears the rest.", Asm: "clei_s.w\t{0}, {1}, {2}", Signature: &signatures[121], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "CLEI_S_D", Doc: "Fills with ones the signed lanes that are at most a constant, and clears the rest.", Asm: "clei_s.d\t{0}, {1}, {2}", Signature: &signatures[122], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SLLI_B", Doc: "Shifts every lane left by a constant.", Asm: "slli.b\t{0}, {1}, {2}", Signature: &signatures[123], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SLLI_H", Doc: "Shifts every lane left by a constant.", Asm: "slli.h\t{0}, {1}, {2}", Signature: &signatures[124], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SLLI_W", Doc: "Shifts every lane left by a constant.", Asm: "slli.w\t{0}, {1}, {2}", Signature: &signatures[117], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SLLI_D", Doc: "Shifts every lane left by a constant.", Asm: "slli.d\t{0}, {1}, {2}", Signature: &signatures[125], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SRLI_B", Doc: "Shifts every lane right by a constant, bringing in zeros.", Asm: "srli.b\t{0}, {1}, {2}", Signature: &signatures[123], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SRLI_H", Doc: "Shifts every lane right by a constant, bringing in zeros.", Asm: "srli.h\t{0}, {1}, {2}", Signature: &signatures[124], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SRLI_W", Doc: "Shifts every lane right by a constant, bringing in zeros.", Asm: "srli.w\t{0}, {1}, {2}", Signature: &signatures[117], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SRLI_D", Doc: "Shifts every lane right by a constant, bringing in zeros.", Asm: "srli.d\t{0}, {1}, {2}", Signature: &signatures[125], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SRAI_B", Doc: "Shifts every lane right by a constant, keeping the sign.", Asm: "srai.b\t{0}, {1}, {2}", Signature: &signatures[123], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SRAI_H", Doc: "Shifts every lane right by a constant, keeping the sign.", Asm: "srai.h\t{0}, {1}, {2}", Signature: &signatures[124], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SRAI_W", Doc: "Shifts every lane right by a constant, keeping the sign.", Asm: "srai.w\t{0}, {1}, {2}", Signature: &signatures[117], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SRAI_D", Doc: "Shifts every lane right by a constant, keeping the sign.", Asm: "srai.d\t{0}, {1}, {2}", Signature: &signatures[125], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SRLRI_B", Doc: "Shifts every unsigned lane right by a constant, and rounds.", Asm: "srlri.b\t{0}, {1}, {2}", Signature: &signatures[123], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SRLRI_H", Doc: "Shifts every unsigned lane right by a constant, and rounds.", Asm: "srlri.h\t{0}, {1}, {2}", Signature: &signatures[124], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SRLRI_W", Doc: "Shifts every unsigned lane right by a constant, and rounds.", Asm: "srlri.w\t{0}, {1}, {2}", Signature: &signatures[117], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SRLRI_D", Doc: "Shifts every unsigned lane right by a constant, and rounds.", Asm: "srlri.d\t{0}, {1}, {2}", Signature: &signatures[125], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SRARI_B", Doc: "Shifts every signed lane right by a constant, and rounds.", Asm: "srari.b\t{0}, {1}, {2}", Signature: &signatures[123], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SRARI_H", Doc: "Shifts every signed lane right by a constant, and rounds.", Asm: "srari.h\t{0}, {1}, {2}", Signature: &signatures[124], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SRARI_W", Doc: "Shifts every signed lane right by a constant, and rounds.", Asm: "srari.w\t{0}, {1}, {2}", Signature: &signatures[117], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SRARI_D", Doc: "Shifts every signed lane right by a constant, and rounds.", Asm: "srari.d\t{0}, {1}, {2}", Signature: &signatures[125], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "BCLRI_B", Doc: "Clears one bit in every lane.", Asm: "bclri.b\t{0}, {1}, {2}", Signature: &signatures[123], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "BCLRI_H", Doc: "Clears one bit in every lane.", Asm: "bclri.h\t{0}, {1}, {2}", Signature: &signatures[124], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "BCLRI_W", Doc: "Clears one bit in every lane.", Asm: "bclri.w\t{0}, {1}, {2}", Signature: &signatures[117], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "BCLRI_D", Doc: "Clears one bit in every lane.", Asm: "bclri.d\t{0}, {1}, {2}", Signature: &signatures[125], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "BSETI_B", Doc: "Sets one bit in every lane.", Asm: "bseti.b\t{0}, {1}, {2}", Signature: &signatures[123], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "BSETI_H", Doc: "Sets one bit in every lane.", Asm: "bseti.h\t{0}, {1}, {2}", Signature: &signatures[124], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "BSETI_W", Doc: "Sets one bit in every lane.", Asm: "bseti.w\t{0}, {1}, {2}", Signature: &signatures[117], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "BSETI_D", Doc: "Sets one bit in every lane.", Asm: "bseti.d\t{0}, {1}, {2}", Signature: &signatures[125], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "BNEGI_B", Doc: "Flips one bit in every lane.", Asm: "bnegi.b\t{0}, {1}, {2}", Signature: &signatures[123], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "BNEGI_H", Doc: "Flips one bit in every lane.", Asm: "bnegi.h\t{0}, {1}, {2}", Signature: &signatures[124], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "BNEGI_W", Doc: "Flips one bit in every lane.", Asm: "bnegi.w\t{0}, {1}, {2}", Signature: &signatures[117], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "BNEGI_D", Doc: "Flips one bit in every lane.", Asm: "bnegi.d\t{0}, {1}, {2}", Signature: &signatures[125], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SAT_S_B", Doc: "Limits signed lanes to what fits one bit more than the constant says.", Asm: "sat_s.b\t{0}, {1}, {2}", Signature: &signatures[123], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SAT_S_H", Doc: "Limits signed lanes to what fits one bit more than the constant says.", Asm: "sat_s.h\t{0}, {1}, {2}", Signature: &signatures[124], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SAT_S_W", Doc: "Limits signed lanes to what fits one bit more than the constant says.", Asm: "sat_s.w\t{0}, {1}, {2}", Signature: &signatures[117], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SAT_S_D", Doc: "Limits signed lanes to what fits one bit more than the constant says.", Asm: "sat_s.d\t{0}, {1}, {2}", Signature: &signatures[125], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SAT_U_B", Doc: "Limits unsigned lanes to what fits one bit more than the constant says.", Asm: "sat_u.b\t{0}, {1}, {2}", Signature: &signatures[123], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SAT_U_H", Doc: "Limits unsigned lanes to what fits one bit more than the constant says.", Asm: "sat_u.h\t{0}, {1}, {2}", Signature: &signatures[124], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SAT_U_W", Doc: "Limits unsigned lanes to what fits one bit more than the constant says.", Asm: "sat_u.w\t{0}, {1}, {2}", Signature: &signatures[117], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SAT_U_D", Doc: "Limits unsigned lanes to what fits one bit more than the constant says.", Asm: "sat_u.d\t{0}, {1}, {2}", Signature: &signatures[125], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "BINSLI_B", Doc: "Copies the top bits of every lane, one more of them than the constant says.", Asm: "binsli.b\t{0}, {2}, {3}", Signature: &signatures[126], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "BINSLI_H", Doc: "Copies the top bits of every lane, one more of them than the constant says.", Asm: "binsli.h\t{0}, {2}, {3}", Signature: &signatures[127], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "BINSLI_W", Doc: "Copies the top bits of every lane, one more of them than the constant says.", Asm: "binsli.w\t{0}, {2}, {3}", Signature: &signatures[128], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "BINSLI_D", Doc: "Copies the top bits of every lane, one more of them than the constant says.", Asm: "binsli.d\t{0}, {2}, {3}", Signature: &signatures[129], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "BINSRI_B", Doc: "Copies the bottom bits of every lane, one more of them than the constant says.", Asm: "binsri.b\t{0}, {2}, {3}", Signature: &signatures[126], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "BINSRI_H", Doc: "Copies the bottom bits of every lane, one more of them than the constant says.", Asm: "binsri.h\t{0}, {2}, {3}", Signature: &signatures[127], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "BINSRI_W", Doc: "Copies the bottom bits of every lane, one more of them than the constant says.", Asm: "binsri.w\t{0}, {2}, {3}", Signature: &signatures[128], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "BINSRI_D", Doc: "Copies the bottom bits of every lane, one more of them than the constant says.", Asm: "binsri.d\t{0}, {2}, {3}", Signature: &signatures[129], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SHF_B", Doc: "Reorders each group of four lanes; every two bits of the constant pick one.", Asm: "shf.b\t{0}, {1}, {2}", Signature: &signatures[130], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SHF_H", Doc: "Reorders each group of four lanes; every two bits of the constant pick one.", Asm: "shf.h\t{0}, {1}, {2}", Signature: &signatures[131], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SHF_W", Doc: "Reorders each group of four lanes; every two bits of the constant pick one.", Asm: "shf.w\t{0}, {1}, {2}", Signature: &signatures[132], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "AND_V", Doc: "Keeps the bits that are set in both vectors.", Asm: "and.v\t{0}, {1}, {2}", Signature: &signatures[101], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "OR_V", Doc: "Keeps the bits that are set in either vector.", Asm: "or.v\t{0}, {1}, {2}", Signature: &signatures[101], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "XOR_V", Doc: "Sets the bits in which two vectors differ.", Asm: "xor.v\t{0}, {1}, {2}", Signature: &signatures[101], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "NOR_V", Doc: "Sets the bits that are clear in both vectors.", Asm: "nor.v\t{0}, {1}, {2}", Signature: &signatures[101], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "BMNZ_V", Doc: "Copies the bits of the middle operand where the last has ones.", Asm: "bmnz.v\t{0}, {2}, {3}", Signature: &signatures[105], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "BMZ_V", Doc: "Copies the bits of the middle operand where the last has zeros.", Asm: "bmz.v\t{0}, {2}, {3}", Signature: &signatures[105], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "BSEL_V", Doc: "Replaces each one bit by that bit of the last operand, and each zero by that of the middle one.", Asm: "bsel.v\t{0}, {2}, {3}", Signature: &signatures[105], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "ANDI_B", Doc: "Ands every byte with a constant.", Asm: "andi.b\t{0}, {1}, {2}", Signature: &signatures[130], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "ORI_B", Doc: "Ors every byte with a constant.", Asm: "ori.b\t{0}, {1}, {2}", Signature: &signatures[130], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "XORI_B", Doc: "Xors every byte with a constant.", Asm: "xori.b\t{0}, {1}, {2}", Signature: &signatures[130], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "NORI_B", Doc: "Ors every byte with a constant and flips the result.", Asm: "nori.b\t{0}, {1}, {2}", Signature: &signatures[130], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "BMNZI_B", Doc: "Copies the bits of every byte where a constant has ones.", Asm: "bmnzi.b\t{0}, {2}, {3}", Signature: &signatures[133], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "BMZI_B", Doc: "Copies the bits of every byte where a constant has zeros.", Asm: "bmzi.b\t{0}, {2}, {3}", Signature: &signatures[133], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "BSELI_B", Doc: "Replaces each one bit by that bit of a constant, and each zero by that of the middle operand.", Asm: "bseli.b\t{0}, {2}, {3}", Signature: &signatures[133], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "PCNT_B", Doc: "Counts the one bits of each lane.", Asm: "pcnt.b\t{0}, {1}", Signature: &signatures[92], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "PCNT_H", Doc: "Counts the one bits of each lane.", Asm: "pcnt.h\t{0}, {1}", Signature: &signatures[134], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "PCNT_W", Doc: "Counts the one bits of each lane.", Asm: "pcnt.w\t{0}, {1}", Signature: &signatures[135], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "PCNT_D", Doc: "Counts the one bits of each lane.", Asm: "pcnt.d\t{0}, {1}", Signature: &signatures[136], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "NLZC_B", Doc: "Counts the leading zeros of each lane.", Asm: "nlzc.b\t{0}, {1}", Signature: &signatures[92], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "NLZC_H", Doc: "Counts the leading zeros of each lane.", Asm: "nlzc.h\t{0}, {1}", Signature: &signatures[134], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "NLZC_W", Doc: "Counts the leading zeros of each lane.", Asm: "nlzc.w\t{0}, {1}", Signature: &signatures[135], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "NLZC_D", Doc: "Counts the leading zeros of each lane.", Asm: "nlzc.d\t{0}, {1}", Signature: &signatures[136], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "NLOC_B", Doc: "Counts the leading ones of each lane.", Asm: "nloc.b\t{0}, {1}", Signature: &signatures[92], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "NLOC_H", Doc: "Counts the leading ones of each lane.", Asm: "nloc.h\t{0}, {1}", Signature: &signatures[134], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "NLOC_W", Doc: "Counts the leading ones of each lane.", Asm: "nloc.w\t{0}, {1}", Signature: &signatures[135], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "NLOC_D", Doc: "Counts the leading ones of each lane.", Asm: "nloc.d\t{0}, {1}", Signature: &signatures[136], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "LDI_B", Doc: "Puts a small constant in every lane.", Asm: "ldi.b\t{0}, {1}", Signature: &signatures[137], Flags: 0x6000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "LDI_H", Doc: "Puts a small constant in every lane.", Asm: "ldi.h\t{0}, {1}", Signature: &signatures[138], Flags: 0x6000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "LDI_W", Doc: "Puts a small constant in every lane.", Asm: "ldi.w\t{0}, {1}", Signature: &signatures[139], Flags: 0x6000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "LDI_D", Doc: "Puts a small constant in every lane.", Asm: "ldi.d\t{0}, {1}", Signature: &signatures[140], Flags: 0x6000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FILL_B", Doc: "Copies a general register into every lane.", Asm: "fill.b\t{0}, {1}", Signature: &signatures[141], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FILL_H", Doc: "Copies a general register into every lane.", Asm: "fill.h\t{0}, {1}", Signature: &signatures[142], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FILL_W", Doc: "Copies a general register into every lane.", Asm: "fill.w\t{0}, {1}", Signature: &signatures[143], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SPLAT_B", Doc: "Copies the lane that a register numbers into every lane.", Asm: "splat.b\t{0}, {1}[{2}]", Signature: &signatures[144], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SPLAT_H", Doc: "Copies the lane that a register numbers into every lane.", Asm: "splat.h\t{0}, {1}[{2}]", Signature: &signatures[145], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SPLAT_W", Doc: "Copies the lane that a register numbers into every lane.", Asm: "splat.w\t{0}, {1}[{2}]", Signature: &signatures[146], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SPLAT_D", Doc: "Copies the lane that a register numbers into every lane.", Asm: "splat.d\t{0}, {1}[{2}]", Signature: &signatures[147], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SPLATI_B", Doc: "Copies one lane into every lane.", Asm: "splati.b\t{0}, {1}[{2}]", Signature: &signatures[148], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SPLATI_H", Doc: "Copies one lane into every lane.", Asm: "splati.h\t{0}, {1}[{2}]", Signature: &signatures[149], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SPLATI_W", Doc: "Copies one lane into every lane.", Asm: "splati.w\t{0}, {1}[{2}]", Signature: &signatures[150], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SPLATI_D", Doc: "Copies one lane into every lane.", Asm: "splati.d\t{0}, {1}[{2}]", Signature: &signatures[151], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SLD_B", Doc: "Slides bytes down by as many places as a register says, bringing in those of the first operand.", Asm: "sld.b\t{0}, {2}[{3}]", Signature: &signatures[152], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SLD_H", Doc: "Slides bytes down by as many places as a register says, bringing in those of the first operand.", Asm: "sld.h\t{0}, {2}[{3}]", Signature: &signatures[153], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SLD_W", Doc: "Slides bytes down by as many places as a register says, bringing in those of the first operand.", Asm: "sld.w\t{0}, {2}[{3}]", Signature: &signatures[154], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SLD_D", Doc: "Slides bytes down by as many places as a register says, bringing in those of the first operand.", Asm: "sld.d\t{0}, {2}[{3}]", Signature: &signatures[155], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SLDI_B", Doc: "Slides bytes down by a constant, bringing in those of the first operand.", Asm: "sldi.b\t{0}, {2}[{3}]", Signature: &signatures[156], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SLDI_H", Doc: "Slides bytes down by a constant, bringing in those of the first operand.", Asm: "sldi.h\t{0}, {2}[{3}]", Signature: &signatures[157], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SLDI_W", Doc: "Slides bytes down by a constant, bringing in those of the first operand.", Asm: "sldi.w\t{0}, {2}[{3}]", Signature: &signatures[158], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SLDI_D", Doc: "Slides bytes down by a constant, bringing in those of the first operand.", Asm: "sldi.d\t{0}, {2}[{3}]", Signature: &signatures[159], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "INSVE_B", Doc: "Replaces one lane by the first lane of another vector.", Asm: "insve.b\t{0}[{2}], {3}[0]", Signature: &signatures[160], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "INSVE_H", Doc: "Replaces one lane by the first lane of another vector.", Asm: "insve.h\t{0}[{2}], {3}[0]", Signature: &signatures[161], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "INSVE_W", Doc: "Replaces one lane by the first lane of another vector.", Asm: "insve.w\t{0}[{2}], {3}[0]", Signature: &signatures[162], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "INSVE_D", Doc: "Replaces one lane by the first lane of another vector.", Asm: "insve.d\t{0}[{2}], {3}[0]", Signature: &signatures[163], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "INSERT_B", Doc: "Replaces one lane by a general register.", Asm: "insert.b\t{0}[{2}], {3}", Signature: &signatures[164], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "INSERT_H", Doc: "Replaces one lane by a general register.", Asm: "insert.h\t{0}[{2}], {3}", Signature: &signatures[165], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "INSERT_W", Doc: "Replaces one lane by a general register.", Asm: "insert.w\t{0}[{2}], {3}", Signature: &signatures[166], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "COPY_S_B", Doc: "Copies one lane, sign-extended, to a general register.", Asm: "copy_s.b\t{0}, {1}[{2}]", Signature: &signatures[167], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "COPY_S_H", Doc: "Copies one lane, sign-extended, to a general register.", Asm: "copy_s.h\t{0}, {1}[{2}]", Signature: &signatures[168], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "COPY_S_W", Doc: "Copies one lane, sign-extended, to a general register.", Asm: "copy_s.w\t{0}, {1}[{2}]", Signature: &signatures[169], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "COPY_U_B", Doc: "Copies one lane, zero-extended, to a general register.", Asm: "copy_u.b\t{0}, {1}[{2}]", Signature: &signatures[167], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "COPY_U_H", Doc: "Copies one lane, zero-extended, to a general register.", Asm: "copy_u.h\t{0}, {1}[{2}]", Signature: &signatures[168], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "MUL_Q_H", Doc: "Multiplies fixed-point lanes.", Asm: "mul_q.h\t{0}, {1}, {2}", Signature: &signatures[102], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "MUL_Q_W", Doc: "Multiplies fixed-point lanes.", Asm: "mul_q.w\t{0}, {1}, {2}", Signature: &signatures[103], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "MULR_Q_H", Doc: "Multiplies fixed-point lanes, and rounds.", Asm: "mulr_q.h\t{0}, {1}, {2}", Signature: &signatures[102], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "MULR_Q_W", Doc: "Multiplies fixed-point lanes, and rounds.", Asm: "mulr_q.w\t{0}, {1}, {2}", Signature: &signatures[103], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "MADD_Q_H", Doc: "Adds the products of fixed-point lanes to the first operand, with saturation.", Asm: "madd_q.h\t{0}, {2}, {3}", Signature: &signatures[106], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "MADD_Q_W", Doc: "Adds the products of fixed-point lanes to the first operand, with saturation.", Asm: "madd_q.w\t{0}, {2}, {3}", Signature: &signatures[107], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "MADDR_Q_H", Doc: "Adds the rounded products of fixed-point lanes to the first operand, with saturation.", Asm: "maddr_q.h\t{0}, {2}, {3}", Signature: &signatures[106], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "MADDR_Q_W", Doc: "Adds the rounded products of fixed-point lanes to the first operand, with saturation.", Asm: "maddr_q.w\t{0}, {2}, {3}", Signature: &signatures[107], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "MSUB_Q_H", Doc: "Subtracts the products of fixed-point lanes from the first operand, with saturation.", Asm: "msub_q.h\t{0}, {2}, {3}", Signature: &signatures[106], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "MSUB_Q_W", Doc: "Subtracts the products of fixed-point lanes from the first operand, with saturation.", Asm: "msub_q.w\t{0}, {2}, {3}", Signature: &signatures[107], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "MSUBR_Q_H", Doc: "Subtracts the rounded products of fixed-point lanes from the first operand, with saturation.", Asm: "msubr_q.h\t{0}, {2}, {3}", Signature: &signatures[106], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "MSUBR_Q_W", Doc: "Subtracts the rounded products of fixed-point lanes from the first operand, with saturation.", Asm: "msubr_q.w\t{0}, {2}, {3}", Signature: &signatures[107], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FADD_W", Doc: "Adds floating-point lanes.", Asm: "fadd.w\t{0}, {1}, {2}", Signature: &signatures[103], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FADD_D", Doc: "Adds floating-point lanes.", Asm: "fadd.d\t{0}, {1}, {2}", Signature: &signatures[104], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FSUB_W", Doc: "Subtracts floating-point lanes.", Asm: "fsub.w\t{0}, {1}, {2}", Signature: &signatures[103], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FSUB_D", Doc: "Subtracts floating-point lanes.", Asm: "fsub.d\t{0}, {1}, {2}", Signature: &signatures[104], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FMUL_W", Doc: "Multiplies floating-point lanes.", Asm: "fmul.w\t{0}, {1}, {2}", Signature: &signatures[103], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FMUL_D", Doc: "Multiplies floating-point lanes.", Asm: "fmul.d\t{0}, {1}, {2}", Signature: &signatures[104], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FDIV_W", Doc: "Divides floating-point lanes.", Asm: "fdiv.w\t{0}, {1}, {2}", Signature: &signatures[103], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FDIV_D", Doc: "Divides floating-point lanes.", Asm: "fdiv.d\t{0}, {1}, {2}", Signature: &signatures[104], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FMAX_W", Doc: "Keeps the larger of each pair of floating-point lanes, and prefers a number to a quiet NaN.", Asm: "fmax.w\t{0}, {1}, {2}", Signature: &signatures[103], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FMAX_D", Doc: "Keeps the larger of each pair of floating-point lanes, and prefers a number to a quiet NaN.", Asm: "fmax.d\t{0}, {1}, {2}", Signature: &signatures[104], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FMIN_W", Doc: "Keeps the smaller of each pair of floating-point lanes, and prefers a number to a quiet NaN.", Asm: "fmin.w\t{0}, {1}, {2}", Signature: &signatures[103], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FMIN_D", Doc: "Keeps the smaller of each pair of floating-point lanes, and prefers a number to a quiet NaN.", Asm: "fmin.d\t{0}, {1}, {2}", Signature: &signatures[104], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FMAX_A_W", Doc: "Keeps, of each pair of floating-point lanes, the one further from zero.", Asm: "fmax_a.w\t{0}, {1}, {2}", Signature: &signatures[103], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FMAX_A_D", Doc: "Keeps, of each pair of floating-point lanes, the one further from zero.", Asm: "fmax_a.d\t{0}, {1}, {2}", Signature: &signatures[104], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FMIN_A_W", Doc: "Keeps, of each pair of floating-point lanes, the one nearer to zero.", Asm: "fmin_a.w\t{0}, {1}, {2}", Signature: &signatures[103], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FMIN_A_D", Doc: "Keeps, of each pair of floating-point lanes, the one nearer to zero.", Asm: "fmin_a.d\t{0}, {1}, {2}", Signature: &signatures[104], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FEXP2_W", Doc: "Multiplies each floating-point lane by two to the power of the matching integer lane.", Asm: "fexp2.w\t{0}, {1}, {2}", Signature: &signatures[103], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FEXP2_D", Doc: "Multiplies each floating-point lane by two to the power of the matching integer lane.", Asm: "fexp2.d\t{0}, {1}, {2}", Signature: &signatures[104], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FMADD_W", Doc: "Adds the products of floating-point lanes to the first operand, rounding once.", Asm: "fmadd.w\t{0}, {2}, {3}", Signature: &signatures[107], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FMADD_D", Doc: "Adds the products of floating-point lanes to the first operand, rounding once.", Asm: "fmadd.d\t{0}, {2}, {3}", Signature: &signatures[108], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FMSUB_W", Doc: "Subtracts the products of floating-point lanes from the first operand, rounding once.", Asm: "fmsub.w\t{0}, {2}, {3}", Signature: &signatures[107], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FMSUB_D", Doc: "Subtracts the products of floating-point lanes from the first operand, rounding once.", Asm: "fmsub.d\t{0}, {2}, {3}", Signature: &signatures[108], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FCAF_W", Doc: "Compares lanes and clears them all; it takes a signaling NaN to raise an exception.", Asm: "fcaf.w\t{0}, {1}, {2}", Signature: &signatures[103], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FCAF_D", Doc: "Compares lanes and clears them all; it takes a signaling NaN to raise an exception.", Asm: "fcaf.d\t{0}, {1}, {2}", Signature: &signatures[104], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FSAF_W", Doc: "Compares lanes and clears them all; it takes a quiet NaN to raise an exception.", Asm: "fsaf.w\t{0}, {1}, {2}", Signature: &signatures[103], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FSAF_D", Doc: "Compares lanes and clears them all; it takes a quiet NaN to raise an exception.", Asm: "fsaf.d\t{0}, {1}, {2}", Signature: &signatures[104], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FCEQ_W", Doc: "Fills with ones the lanes where first = second; it takes a signaling NaN to raise an exception.", Asm: "fceq.w\t{0}, {1}, {2}", Signature: &signatures[103], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FCEQ_D", Doc: "Fills with ones the lanes where first = second; it takes a signaling NaN to raise an exception.", Asm: "fceq.d\t{0}, {1}, {2}", Signature: &signatures[104], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FSEQ_W", Doc: "Fills with ones the lanes where first = second; it takes a quiet NaN to raise an exception.", Asm: "fseq.w\t{0}, {1}, {2}", Signature: &signatures[103], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FSEQ_D", Doc: "Fills with ones the lanes where first = second; it takes a quiet NaN to raise an exception.", Asm: "fseq.d\t{0}, {1}, {2}", Signature: &signatures[104], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FCLT_W", Doc: "Fills with ones the lanes where first < second; it takes a signaling NaN to raise an exception.", Asm: "fclt.w\t{0}, {1}, {2}", Signature: &signatures[103], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FCLT_D", Doc: "Fills with ones the lanes where first < second; it takes a signaling NaN to raise an exception.", Asm: "fclt.d\t{0}, {1}, {2}", Signature: &signatures[104], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FSLT_W", Doc: "Fills with ones the lanes where first < second; it takes a quiet NaN to raise an exception.", Asm: "fslt.w\t{0}, {1}, {2}", Signature: &signatures[103], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FSLT_D", Doc: "Fills with ones the lanes where first < second; it takes a quiet NaN to raise an exception.", Asm: "fslt.d\t{0}, {1}, {2}", Signature: &signatures[104], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FCLE_W", Doc: "Fills with ones the lanes where first ≤ second; it takes a signaling NaN to raise an exception.", Asm: "fcle.w\t{0}, {1}, {2}", Signature: &signatures[103], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FCLE_D", Doc: "Fills with ones the lanes where first ≤ second; it takes a signaling NaN to raise an exception.", Asm: "fcle.d\t{0}, {1}, {2}", Signature: &signatures[104], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FSLE_W", Doc: "Fills with ones the lanes where first ≤ second; it takes a quiet NaN to raise an exception.", Asm: "fsle.w\t{0}, {1}, {2}", Signature: &signatures[103], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FSLE_D", Doc: "Fills with ones the lanes where first ≤ second; it takes a quiet NaN to raise an exception.", Asm: "fsle.d\t{0}, {1}, {2}", Signature: &signatures[104], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FCNE_W", Doc: "Fills with ones the lanes where first < second or first > second; it takes a signaling NaN to raise an exception.", Asm: "fcne.w\t{0}, {1}, {2}", Signature: &signatures[103], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FCNE_D", Doc: "Fills with ones the lanes where first < second or first > second; it takes a signaling NaN to raise an exception.", Asm: "fcne.d\t{0}, {1}, {2}", Signature: &signatures[104], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FSNE_W", Doc: "Fills with ones the lanes where first < second or first > second; it takes a quiet NaN to raise an exception.", Asm: "fsne.w\t{0}, {1}, {2}", Signature: &signatures[103], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FSNE_D", Doc: "Fills with ones the lanes where first < second or first > second; it takes a quiet NaN to raise an exception.", Asm: "fsne.d\t{0}, {1}, {2}", Signature: &signatures[104], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FCOR_W", Doc: "Fills with ones the lanes where neither is NaN; it takes a signaling NaN to raise an exception.", Asm: "fcor.w\t{0}, {1}, {2}", Signature: &signatures[103], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FCOR_D", Doc: "Fills with ones the lanes where neither is NaN; it takes a signaling NaN to raise an exception.", Asm: "fcor.d\t{0}, {1}, {2}", Signature: &signatures[104], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FSOR_W", Doc: "Fills with ones the lanes where neither is NaN; it takes a quiet NaN to raise an exception.", Asm: "fsor.w\t{0}, {1}, {2}", Signature: &signatures[103], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FSOR_D", Doc: "Fills with ones the lanes where neither is NaN; it takes a quiet NaN to raise an exception.", Asm: "fsor.d\t{0}, {1}, {2}", Signature: &signatures[104], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FCUN_W", Doc: "Fills with ones the lanes where either is NaN; it takes a signaling NaN to raise an exception.", Asm: "fcun.w\t{0}, {1}, {2}", Signature: &signatures[103], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FCUN_D", Doc: "Fills with ones the lanes where either is NaN; it takes a signaling NaN to raise an exception.", Asm: "fcun.d\t{0}, {1}, {2}", Signature: &signatures[104], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FSUN_W", Doc: "Fills with ones the lanes where either is NaN; it takes a quiet NaN to raise an exception.", Asm: "fsun.w\t{0}, {1}, {2}", Signature: &signatures[103], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FSUN_D", Doc: "Fills with ones the lanes where either is NaN; it takes a quiet NaN to raise an exception.", Asm: "fsun.d\t{0}, {1}, {2}", Signature: &signatures[104], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FCUEQ_W", Doc: "Fills with ones the lanes where first = second or either is NaN; it takes a signaling NaN to raise an exception.", Asm: "fcueq.w\t{0}, {1}, {2}", Signature: &signatures[103], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FCUEQ_D", Doc: "Fills with ones the lanes where first = second or either is NaN; it takes a signaling NaN to raise an exception.", Asm: "fcueq.d\t{0}, {1}, {2}", Signature: &signatures[104], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FSUEQ_W", Doc: "Fills with ones the lanes where first = second or either is NaN; it takes a quiet NaN to raise an exception.", Asm: "fsueq.w\t{0}, {1}, {2}", Signature: &signatures[103], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FSUEQ_D", Doc: "Fills with ones the lanes where first = second or either is NaN; it takes a quiet NaN to raise an exception.", Asm: "fsueq.d\t{0}, {1}, {2}", Signature: &signatures[104], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FCULT_W", Doc: "Fills with ones the lanes where first < second or either is NaN; it takes a signaling NaN to raise an exception.", Asm: "fcult.w\t{0}, {1}, {2}", Signature: &signatures[103], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FCULT_D", Doc: "Fills with ones the lanes where first < second or either is NaN; it takes a signaling NaN to raise an exception.", Asm: "fcult.d\t{0}, {1}, {2}", Signature: &signatures[104], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FSULT_W", Doc: "Fills with ones the lanes where first < second or either is NaN; it takes a quiet NaN to raise an exception.", Asm: "fsult.w\t{0}, {1}, {2}", Signature: &signatures[103], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FSULT_D", Doc: "Fills with ones the lanes where first < second or either is NaN; it takes a quiet NaN to raise an exception.", Asm: "fsult.d\t{0}, {1}, {2}", Signature: &signatures[104], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FCULE_W", Doc: "Fills with ones the lanes where first ≤ second or either is NaN; it takes a signaling NaN to raise an exception.", Asm: "fcule.w\t{0}, {1}, {2}", Signature: &signatures[103], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FCULE_D", Doc: "Fills with ones the lanes where first ≤ second or either is NaN; it takes a signaling NaN to raise an exception.", Asm: "fcule.d\t{0}, {1}, {2}", Signature: &signatures[104], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FSULE_W", Doc: "Fills with ones the lanes where first ≤ second or either is NaN; it takes a quiet NaN to raise an exception.", Asm: "fsule.w\t{0}, {1}, {2}", Signature: &signatures[103], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FSULE_D", Doc: "Fills with ones the lanes where first ≤ second or either is NaN; it takes a quiet NaN to raise an exception.", Asm: "fsule.d\t{0}, {1}, {2}", Signature: &signatures[104], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FCUNE_W", Doc: "Fills with ones the lanes where first ≠ second or either is NaN; it takes a signaling NaN to raise an exception.", Asm: "fcune.w\t{0}, {1}, {2}", Signature: &signatures[103], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FCUNE_D", Doc: "Fills with ones the lanes where first ≠ second or either is NaN; it takes a signaling NaN to raise an exception.", Asm: "fcune.d\t{0}, {1}, {2}", Signature: &signatures[104], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FSUNE_W", Doc: "Fills with ones the lanes where first ≠ second or either is NaN; it takes a quiet NaN to raise an exception.", Asm: "fsune.w\t{0}, {1}, {2}", Signature: &signatures[103], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FSUNE_D", Doc: "Fills with ones the lanes where first ≠ second or either is NaN; it takes a quiet NaN to raise an exception.", Asm: "fsune.d\t{0}, {1}, {2}", Signature: &signatures[104], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FSQRT_W", Doc: "Takes the square root of each lane.", Asm: "fsqrt.w\t{0}, {1}", Signature: &signatures[135], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FSQRT_D", Doc: "Takes the square root of each lane.", Asm: "fsqrt.d\t{0}, {1}", Signature: &signatures[136], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FRSQRT_W", Doc: "Approximates one over the square root of each lane.", Asm: "frsqrt.w\t{0}, {1}", Signature: &signatures[135], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FRSQRT_D", Doc: "Approximates one over the square root of each lane.", Asm: "frsqrt.d\t{0}, {1}", Signature: &signatures[136], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FRCP_W", Doc: "Approximates one over each lane.", Asm: "frcp.w\t{0}, {1}", Signature: &signatures[135], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FRCP_D", Doc: "Approximates one over each lane.", Asm: "frcp.d\t{0}, {1}", Signature: &signatures[136], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FRINT_W", Doc: "Rounds each lane to a whole number in the current rounding mode.", Asm: "frint.w\t{0}, {1}", Signature: &signatures[135], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FRINT_D", Doc: "Rounds each lane to a whole number in the current rounding mode.", Asm: "frint.d\t{0}, {1}", Signature: &signatures[136], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FLOG2_W", Doc: "Gives the binary exponent of each lane.", Asm: "flog2.w\t{0}, {1}", Signature: &signatures[135], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FLOG2_D", Doc: "Gives the binary exponent of each lane.", Asm: "flog2.d\t{0}, {1}", Signature: &signatures[136], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FCLASS_W", Doc: "Gives for each lane a bit that names its class, such as NaN or subnormal.", Asm: "fclass.w\t{0}, {1}", Signature: &signatures[135], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FCLASS_D", Doc: "Gives for each lane a bit that names its class, such as NaN or subnormal.", Asm: "fclass.d\t{0}, {1}", Signature: &signatures[136], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FFINT_S_W", Doc: "Converts signed integer lanes to floating point.", Asm: "ffint_s.w\t{0}, {1}", Signature: &signatures[135], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FFINT_S_D", Doc: "Converts signed integer lanes to floating point.", Asm: "ffint_s.d\t{0}, {1}", Signature: &signatures[136], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FFINT_U_W", Doc: "Converts unsigned integer lanes to floating point.", Asm: "ffint_u.w\t{0}, {1}", Signature: &signatures[135], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FFINT_U_D", Doc: "Converts unsigned integer lanes to floating point.", Asm: "ffint_u.d\t{0}, {1}", Signature: &signatures[136], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FTINT_S_W", Doc: "Converts floating-point lanes to signed integers in the current rounding mode.", Asm: "ftint_s.w\t{0}, {1}", Signature: &signatures[135], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FTINT_S_D", Doc: "Converts floating-point lanes to signed integers in the current rounding mode.", Asm: "ftint_s.d\t{0}, {1}", Signature: &signatures[136], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FTINT_U_W", Doc: "Converts floating-point lanes to unsigned integers in the current rounding mode.", Asm: "ftint_u.w\t{0}, {1}", Signature: &signatures[135], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FTINT_U_D", Doc: "Converts floating-point lanes to unsigned integers in the current rounding mode.", Asm: "ftint_u.d\t{0}, {1}", Signature: &signatures[136], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FTRUNC_S_W", Doc: "Converts floating-point lanes to signed integers, rounding toward zero.", Asm: "ftrunc_s.w\t{0}, {1}", Signature: &signatures[135], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FTRUNC_S_D", Doc: "Converts floating-point lanes to signed integers, rounding toward zero.", Asm: "ftrunc_s.d\t{0}, {1}", Signature: &signatures[136], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FTRUNC_U_W", Doc: "Converts floating-point lanes to unsigned integers, rounding toward zero.", Asm: "ftrunc_u.w\t{0}, {1}", Signature: &signatures[135], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FTRUNC_U_D", Doc: "Converts floating-point lanes to unsigned integers, rounding toward zero.", Asm: "ftrunc_u.d\t{0}, {1}", Signature: &signatures[136], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FEXUPL_W", Doc: "Widens the floating-point lanes of the high half.", Asm: "fexupl.w\t{0}, {1}", Signature: &signatures[170], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FEXUPL_D", Doc: "Widens the floating-point lanes of the high half.", Asm: "fexupl.d\t{0}, {1}", Signature: &signatures[171], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FEXUPR_W", Doc: "Widens the floating-point lanes of the low half.", Asm: "fexupr.w\t{0}, {1}", Signature: &signatures[170], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FEXUPR_D", Doc: "Widens the floating-point lanes of the low half.", Asm: "fexupr.d\t{0}, {1}", Signature: &signatures[171], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FFQL_W", Doc: "Converts the fixed-point lanes of the high half to floating point.", Asm: "ffql.w\t{0}, {1}", Signature: &signatures[170], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FFQL_D", Doc: "Converts the fixed-point lanes of the high half to floating point.", Asm: "ffql.d\t{0}, {1}", Signature: &signatures[171], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FFQR_W", Doc: "Converts the fixed-point lanes of the low half to floating point.", Asm: "ffqr.w\t{0}, {1}", Signature: &signatures[170], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FFQR_D", Doc: "Converts the fixed-point lanes of the low half to floating point.", Asm: "ffqr.d\t{0}, {1}", Signature: &signatures[171], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FEXDO_H", Doc: "Narrows the floating-point lanes of two vectors into one.", Asm: "fexdo.h\t{0}, {1}, {2}", Signature: &signatures[172], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FEXDO_W", Doc: "Narrows the floating-point lanes of two vectors into one.", Asm: "fexdo.w\t{0}, {1}, {2}", Signature: &signatures[173], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FTQ_H", Doc: "Converts the floating-point lanes of two vectors into one of fixed point.", Asm: "ftq.h\t{0}, {1}, {2}", Signature: &signatures[172], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FTQ_W", Doc: "Converts the floating-point lanes of two vectors into one of fixed point.", Asm: "ftq.w\t{0}, {1}, {2}", Signature: &signatures[173], Features: 0x8, Size: 0x4, Latency: 0x1},
 		{Name: "CFCMSA", Doc: "Reads a control register of the vector unit.", Asm: "cfcmsa\t{0}, ${1}", Signature: &signatures[39], Flags: 0x4, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "CTCMSA", Doc: "Writes a control register of the vector unit.", Asm: "ctcmsa\t${0}, {1}", Signature: &signatures[170], Flags: 0x4, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "PseudoBranchTruth", Doc: "Stands for a branch on a vector that gives 1 if it is taken, else 0.", Signature: &signatures[171], Flags: 0x40000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "BNZ_B", Doc: "Branches if no lane is zero.", Asm: "bnz.b\t{0}, {1}", Signature: &signatures[172], Links: []mach.Link{{To: 0x3ba}}, Flags: 0xcc0, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "BNZ_H", Doc: "Branches if no lane is zero.", Asm: "bnz.h\t{0}, {1}", Signature: &signatures[173], Links: []mach.Link{{To: 0x3bb}}, Flags: 0xcc0, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "BNZ_W", Doc: "Branches if no lane is zero.", Asm: "bnz.w\t{0}, {1}", Signature: &signatures[174], Links: []mach.Link{{To: 0x3bc}}, Flags: 0xcc0, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "BNZ_D", Doc: "Branches if no lane is zero.", Asm: "bnz.d\t{0}, {1}", Signature: &signatures[175], Links: []mach.Link{{To: 0x3bd}}, Flags: 0xcc0, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "BZ_B", Doc: "Branches if some lane is zero.", Asm: "bz.b\t{0}, {1}", Signature: &signatures[172], Links: []mach.Link{{To: 0x3b6}}, Flags: 0xcc0, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "BZ_H", Doc: "Branches if some lane is zero.", Asm: "bz.h\t{0}, {1}", Signature: &signatures[173], Links: []mach.Link{{To: 0x3b7}}, Flags: 0xcc0, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "BZ_W", Doc: "Branches if some lane is zero.", Asm: "bz.w\t{0}, {1}", Signature: &signatures[174], Links: []mach.Link{{To: 0x3b8}}, Flags: 0xcc0, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "BZ_D", Doc: "Branches if some lane is zero.", Asm: "bz.d\t{0}, {1}", Signature: &signatures[175], Links: []mach.Link{{To: 0x3b9}}, Flags: 0xcc0, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "BNZ_V", Doc: "Branches if any bit is set.", Asm: "bnz.v\t{0}, {1}", Signature: &signatures[172], Links: []mach.Link{{To: 0x3bf}}, Flags: 0xcc0, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "BZ_V", Doc: "Branches if no bit is set.", Asm: "bz.v\t{0}, {1}", Signature: &signatures[172], Links: []mach.Link{{To: 0x3be}}, Flags: 0xcc0, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "CTCMSA", Doc: "Writes a control register of the vector unit.", Asm: "ctcmsa\t${0}, {1}", Signature: &signatures[174], Flags: 0x4, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "PseudoBranchTruth", Doc: "Stands for a branch on a vector that gives 1 if it is taken, else 0.", Signature: &signatures[175], Flags: 0x40000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "BNZ_B", Doc: "Branches if no lane is zero.", Asm: "bnz.b\t{0}, {1}", Signature: &signatures[176], Links: []mach.Link{{To: 0x3c0}}, Flags: 0xcc0, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "BNZ_H", Doc: "Branches if no lane is zero.", Asm: "bnz.h\t{0}, {1}", Signature: &signatures[177], Links: []mach.Link{{To: 0x3c1}}, Flags: 0xcc0, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "BNZ_W", Doc: "Branches if no lane is zero.", Asm: "bnz.w\t{0}, {1}", Signature: &signatures[178], Links: []mach.Link{{To: 0x3c2}}, Flags: 0xcc0, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "BNZ_D", Doc: "Branches if no lane is zero.", Asm: "bnz.d\t{0}, {1}", Signature: &signatures[179], Links: []mach.Link{{To: 0x3c3}}, Flags: 0xcc0, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "BZ_B", Doc: "Branches if some lane is zero.", Asm: "bz.b\t{0}, {1}", Signature: &signatures[176], Links: []mach.Link{{To: 0x3bc}}, Flags: 0xcc0, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "BZ_H", Doc: "Branches if some lane is zero.", Asm: "bz.h\t{0}, {1}", Signature: &signatures[177], Links: []mach.Link{{To: 0x3bd}}, Flags: 0xcc0, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "BZ_W", Doc: "Branches if some lane is zero.", Asm: "bz.w\t{0}, {1}", Signature: &signatures[178], Links: []mach.Link{{To: 0x3be}}, Flags: 0xcc0, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "BZ_D", Doc: "Branches if some lane is zero.", Asm: "bz.d\t{0}, {1}", Signature: &signatures[179], Links: []mach.Link{{To: 0x3bf}}, Flags: 0xcc0, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "BNZ_V", Doc: "Branches if any bit is set.", Asm: "bnz.v\t{0}, {1}", Signature: &signatures[176], Links: []mach.Link{{To: 0x3c5}}, Flags: 0xcc0, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "BZ_V", Doc: "Branches if no bit is set.", Asm: "bz.v\t{0}, {1}", Signature: &signatures[176], Links: []mach.Link{{To: 0x3c4}}, Flags: 0xcc0, Features: 0x8, Size: 0x4, Latency: 0x1},
 	},
 	Features: []string{
 		"r2",
@@ -1981,524 +1993,524 @@ var Machine = mach.Machine{
 		"msa",
 	},
 	Intrinsics: []mach.Intrinsic{
-		{Name: "llvm.mips.add.a.b", Opcode: 0x1d7},
-		{Name: "llvm.mips.add.a.d", Opcode: 0x1da},
-		{Name: "llvm.mips.add.a.h", Opcode: 0x1d8},
-		{Name: "llvm.mips.add.a.w", Opcode: 0x1d9},
-		{Name: "llvm.mips.adds.a.b", Opcode: 0x1db},
-		{Name: "llvm.mips.adds.a.d", Opcode: 0x1de},
-		{Name: "llvm.mips.adds.a.h", Opcode: 0x1dc},
-		{Name: "llvm.mips.adds.a.w", Opcode: 0x1dd},
-		{Name: "llvm.mips.adds.s.b", Opcode: 0x1df},
-		{Name: "llvm.mips.adds.s.d", Opcode: 0x1e2},
-		{Name: "llvm.mips.adds.s.h", Opcode: 0x1e0},
-		{Name: "llvm.mips.adds.s.w", Opcode: 0x1e1},
-		{Name: "llvm.mips.adds.u.b", Opcode: 0x1e3},
-		{Name: "llvm.mips.adds.u.d", Opcode: 0x1e6},
-		{Name: "llvm.mips.adds.u.h", Opcode: 0x1e4},
-		{Name: "llvm.mips.adds.u.w", Opcode: 0x1e5},
-		{Name: "llvm.mips.addv.b", Opcode: 0x1bb},
-		{Name: "llvm.mips.addv.d", Opcode: 0x1be},
-		{Name: "llvm.mips.addv.h", Opcode: 0x1bc},
-		{Name: "llvm.mips.addv.w", Opcode: 0x1bd},
-		{Name: "llvm.mips.addvi.b", Opcode: 0x2a5},
-		{Name: "llvm.mips.addvi.d", Opcode: 0x2a8},
-		{Name: "llvm.mips.addvi.h", Opcode: 0x2a6},
-		{Name: "llvm.mips.addvi.w", Opcode: 0x2a7},
-		{Name: "llvm.mips.and.v", Opcode: 0x304},
-		{Name: "llvm.mips.andi.b", Opcode: 0x30b},
-		{Name: "llvm.mips.asub.s.b", Opcode: 0x1f7},
-		{Name: "llvm.mips.asub.s.d", Opcode: 0x1fa},
-		{Name: "llvm.mips.asub.s.h", Opcode: 0x1f8},
-		{Name: "llvm.mips.asub.s.w", Opcode: 0x1f9},
-		{Name: "llvm.mips.asub.u.b", Opcode: 0x1fb},
-		{Name: "llvm.mips.asub.u.d", Opcode: 0x1fe},
-		{Name: "llvm.mips.asub.u.h", Opcode: 0x1fc},
-		{Name: "llvm.mips.asub.u.w", Opcode: 0x1fd},
-		{Name: "llvm.mips.ave.s.b", Opcode: 0x1ff},
-		{Name: "llvm.mips.ave.s.d", Opcode: 0x202},
-		{Name: "llvm.mips.ave.s.h", Opcode: 0x200},
-		{Name: "llvm.mips.ave.s.w", Opcode: 0x201},
-		{Name: "llvm.mips.ave.u.b", Opcode: 0x203},
-		{Name: "llvm.mips.ave.u.d", Opcode: 0x206},
-		{Name: "llvm.mips.ave.u.h", Opcode: 0x204},
-		{Name: "llvm.mips.ave.u.w", Opcode: 0x205},
-		{Name: "llvm.mips.aver.s.b", Opcode: 0x207},
-		{Name: "llvm.mips.aver.s.d", Opcode: 0x20a},
-		{Name: "llvm.mips.aver.s.h", Opcode: 0x208},
-		{Name: "llvm.mips.aver.s.w", Opcode: 0x209},
-		{Name: "llvm.mips.aver.u.b", Opcode: 0x20b},
-		{Name: "llvm.mips.aver.u.d", Opcode: 0x20e},
-		{Name: "llvm.mips.aver.u.h", Opcode: 0x20c},
-		{Name: "llvm.mips.aver.u.w", Opcode: 0x20d},
-		{Name: "llvm.mips.bclr.b", Opcode: 0x24f},
-		{Name: "llvm.mips.bclr.d", Opcode: 0x252},
-		{Name: "llvm.mips.bclr.h", Opcode: 0x250},
-		{Name: "llvm.mips.bclr.w", Opcode: 0x251},
-		{Name: "llvm.mips.bclri.b", Opcode: 0x2e5},
-		{Name: "llvm.mips.bclri.d", Opcode: 0x2e8},
-		{Name: "llvm.mips.bclri.h", Opcode: 0x2e6},
-		{Name: "llvm.mips.bclri.w", Opcode: 0x2e7},
-		{Name: "llvm.mips.binsl.b", Opcode: 0x27b},
-		{Name: "llvm.mips.binsl.d", Opcode: 0x27e},
-		{Name: "llvm.mips.binsl.h", Opcode: 0x27c},
-		{Name: "llvm.mips.binsl.w", Opcode: 0x27d},
-		{Name: "llvm.mips.binsli.b", Opcode: 0x2f9},
-		{Name: "llvm.mips.binsli.d", Opcode: 0x2fc},
-		{Name: "llvm.mips.binsli.h", Opcode: 0x2fa},
-		{Name: "llvm.mips.binsli.w", Opcode: 0x2fb},
-		{Name: "llvm.mips.binsr.b", Opcode: 0x27f},
-		{Name: "llvm.mips.binsr.d", Opcode: 0x282},
-		{Name: "llvm.mips.binsr.h", Opcode: 0x280},
-		{Name: "llvm.mips.binsr.w", Opcode: 0x281},
-		{Name: "llvm.mips.binsri.b", Opcode: 0x2fd},
-		{Name: "llvm.mips.binsri.d", Opcode: 0x300},
-		{Name: "llvm.mips.binsri.h", Opcode: 0x2fe},
-		{Name: "llvm.mips.binsri.w", Opcode: 0x2ff},
-		{Name: "llvm.mips.bmnz.v", Opcode: 0x308},
-		{Name: "llvm.mips.bmnzi.b", Opcode: 0x30f},
-		{Name: "llvm.mips.bmz.v", Opcode: 0x309},
-		{Name: "llvm.mips.bmzi.b", Opcode: 0x310},
-		{Name: "llvm.mips.bneg.b", Opcode: 0x257},
-		{Name: "llvm.mips.bneg.d", Opcode: 0x25a},
-		{Name: "llvm.mips.bneg.h", Opcode: 0x258},
-		{Name: "llvm.mips.bneg.w", Opcode: 0x259},
-		{Name: "llvm.mips.bnegi.b", Opcode: 0x2ed},
-		{Name: "llvm.mips.bnegi.d", Opcode: 0x2f0},
-		{Name: "llvm.mips.bnegi.h", Opcode: 0x2ee},
-		{Name: "llvm.mips.bnegi.w", Opcode: 0x2ef},
-		{Name: "llvm.mips.bnz.b", Opcode: 0x3b6},
-		{Name: "llvm.mips.bnz.d", Opcode: 0x3b9},
-		{Name: "llvm.mips.bnz.h", Opcode: 0x3b7},
-		{Name: "llvm.mips.bnz.v", Opcode: 0x3be},
-		{Name: "llvm.mips.bnz.w", Opcode: 0x3b8},
-		{Name: "llvm.mips.bsel.v", Opcode: 0x30a},
-		{Name: "llvm.mips.bseli.b", Opcode: 0x311},
-		{Name: "llvm.mips.bset.b", Opcode: 0x253},
-		{Name: "llvm.mips.bset.d", Opcode: 0x256},
-		{Name: "llvm.mips.bset.h", Opcode: 0x254},
-		{Name: "llvm.mips.bset.w", Opcode: 0x255},
-		{Name: "llvm.mips.bseti.b", Opcode: 0x2e9},
-		{Name: "llvm.mips.bseti.d", Opcode: 0x2ec},
-		{Name: "llvm.mips.bseti.h", Opcode: 0x2ea},
-		{Name: "llvm.mips.bseti.w", Opcode: 0x2eb},
-		{Name: "llvm.mips.bz.b", Opcode: 0x3ba},
-		{Name: "llvm.mips.bz.d", Opcode: 0x3bd},
-		{Name: "llvm.mips.bz.h", Opcode: 0x3bb},
-		{Name: "llvm.mips.bz.v", Opcode: 0x3bf},
-		{Name: "llvm.mips.bz.w", Opcode: 0x3bc},
-		{Name: "llvm.mips.ceq.b", Opcode: 0x227},
-		{Name: "llvm.mips.ceq.d", Opcode: 0x22a},
-		{Name: "llvm.mips.ceq.h", Opcode: 0x228},
-		{Name: "llvm.mips.ceq.w", Opcode: 0x229},
-		{Name: "llvm.mips.ceqi.b", Opcode: 0x2c5},
-		{Name: "llvm.mips.ceqi.d", Opcode: 0x2c8},
-		{Name: "llvm.mips.ceqi.h", Opcode: 0x2c6},
-		{Name: "llvm.mips.ceqi.w", Opcode: 0x2c7},
-		{Name: "llvm.mips.cfcmsa", Opcode: 0x3b3},
-		{Name: "llvm.mips.cle.s.b", Opcode: 0x233},
-		{Name: "llvm.mips.cle.s.d", Opcode: 0x236},
-		{Name: "llvm.mips.cle.s.h", Opcode: 0x234},
-		{Name: "llvm.mips.cle.s.w", Opcode: 0x235},
-		{Name: "llvm.mips.cle.u.b", Opcode: 0x237},
-		{Name: "llvm.mips.cle.u.d", Opcode: 0x23a},
-		{Name: "llvm.mips.cle.u.h", Opcode: 0x238},
-		{Name: "llvm.mips.cle.u.w", Opcode: 0x239},
-		{Name: "llvm.mips.clei.s.b", Opcode: 0x2cd},
-		{Name: "llvm.mips.clei.s.d", Opcode: 0x2d0},
-		{Name: "llvm.mips.clei.s.h", Opcode: 0x2ce},
-		{Name: "llvm.mips.clei.s.w", Opcode: 0x2cf},
-		{Name: "llvm.mips.clei.u.b", Opcode: 0x2b9},
-		{Name: "llvm.mips.clei.u.d", Opcode: 0x2bc},
-		{Name: "llvm.mips.clei.u.h", Opcode: 0x2ba},
-		{Name: "llvm.mips.clei.u.w", Opcode: 0x2bb},
-		{Name: "llvm.mips.clt.s.b", Opcode: 0x22b},
-		{Name: "llvm.mips.clt.s.d", Opcode: 0x22e},
-		{Name: "llvm.mips.clt.s.h", Opcode: 0x22c},
-		{Name: "llvm.mips.clt.s.w", Opcode: 0x22d},
-		{Name: "llvm.mips.clt.u.b", Opcode: 0x22f},
-		{Name: "llvm.mips.clt.u.d", Opcode: 0x232},
-		{Name: "llvm.mips.clt.u.h", Opcode: 0x230},
-		{Name: "llvm.mips.clt.u.w", Opcode: 0x231},
-		{Name: "llvm.mips.clti.s.b", Opcode: 0x2c9},
-		{Name: "llvm.mips.clti.s.d", Opcode: 0x2cc},
-		{Name: "llvm.mips.clti.s.h", Opcode: 0x2ca},
-		{Name: "llvm.mips.clti.s.w", Opcode: 0x2cb},
-		{Name: "llvm.mips.clti.u.b", Opcode: 0x2b5},
-		{Name: "llvm.mips.clti.u.d", Opcode: 0x2b8},
-		{Name: "llvm.mips.clti.u.h", Opcode: 0x2b6},
-		{Name: "llvm.mips.clti.u.w", Opcode: 0x2b7},
-		{Name: "llvm.mips.copy.s.b", Opcode: 0x33c},
-		{Name: "llvm.mips.copy.s.h", Opcode: 0x33d},
-		{Name: "llvm.mips.copy.s.w", Opcode: 0x33e},
-		{Name: "llvm.mips.copy.u.b", Opcode: 0x33f},
-		{Name: "llvm.mips.copy.u.h", Opcode: 0x340},
-		{Name: "llvm.mips.ctcmsa", Opcode: 0x3b4},
-		{Name: "llvm.mips.div.s.b", Opcode: 0x1c7},
-		{Name: "llvm.mips.div.s.d", Opcode: 0x1ca},
-		{Name: "llvm.mips.div.s.h", Opcode: 0x1c8},
-		{Name: "llvm.mips.div.s.w", Opcode: 0x1c9},
-		{Name: "llvm.mips.div.u.b", Opcode: 0x1cb},
-		{Name: "llvm.mips.div.u.d", Opcode: 0x1ce},
-		{Name: "llvm.mips.div.u.h", Opcode: 0x1cc},
-		{Name: "llvm.mips.div.u.w", Opcode: 0x1cd},
-		{Name: "llvm.mips.dotp.s.d", Opcode: 0x289},
-		{Name: "llvm.mips.dotp.s.h", Opcode: 0x287},
-		{Name: "llvm.mips.dotp.s.w", Opcode: 0x288},
-		{Name: "llvm.mips.dotp.u.d", Opcode: 0x28c},
-		{Name: "llvm.mips.dotp.u.h", Opcode: 0x28a},
-		{Name: "llvm.mips.dotp.u.w", Opcode: 0x28b},
-		{Name: "llvm.mips.dpadd.s.d", Opcode: 0x29b},
-		{Name: "llvm.mips.dpadd.s.h", Opcode: 0x299},
-		{Name: "llvm.mips.dpadd.s.w", Opcode: 0x29a},
-		{Name: "llvm.mips.dpadd.u.d", Opcode: 0x29e},
-		{Name: "llvm.mips.dpadd.u.h", Opcode: 0x29c},
-		{Name: "llvm.mips.dpadd.u.w", Opcode: 0x29d},
-		{Name: "llvm.mips.dpsub.s.d", Opcode: 0x2a1},
-		{Name: "llvm.mips.dpsub.s.h", Opcode: 0x29f},
-		{Name: "llvm.mips.dpsub.s.w", Opcode: 0x2a0},
-		{Name: "llvm.mips.dpsub.u.d", Opcode: 0x2a4},
-		{Name: "llvm.mips.dpsub.u.h", Opcode: 0x2a2},
-		{Name: "llvm.mips.dpsub.u.w", Opcode: 0x2a3},
-		{Name: "llvm.mips.fadd.d", Opcode: 0x34e},
-		{Name: "llvm.mips.fadd.w", Opcode: 0x34d},
-		{Name: "llvm.mips.fcaf.d", Opcode: 0x364},
-		{Name: "llvm.mips.fcaf.w", Opcode: 0x363},
-		{Name: "llvm.mips.fceq.d", Opcode: 0x368},
-		{Name: "llvm.mips.fceq.w", Opcode: 0x367},
-		{Name: "llvm.mips.fclass.d", Opcode: 0x39a},
-		{Name: "llvm.mips.fclass.w", Opcode: 0x399},
-		{Name: "llvm.mips.fcle.d", Opcode: 0x370},
-		{Name: "llvm.mips.fcle.w", Opcode: 0x36f},
-		{Name: "llvm.mips.fclt.d", Opcode: 0x36c},
-		{Name: "llvm.mips.fclt.w", Opcode: 0x36b},
-		{Name: "llvm.mips.fcne.d", Opcode: 0x374},
-		{Name: "llvm.mips.fcne.w", Opcode: 0x373},
-		{Name: "llvm.mips.fcor.d", Opcode: 0x378},
-		{Name: "llvm.mips.fcor.w", Opcode: 0x377},
-		{Name: "llvm.mips.fcueq.d", Opcode: 0x380},
-		{Name: "llvm.mips.fcueq.w", Opcode: 0x37f},
-		{Name: "llvm.mips.fcule.d", Opcode: 0x388},
-		{Name: "llvm.mips.fcule.w", Opcode: 0x387},
-		{Name: "llvm.mips.fcult.d", Opcode: 0x384},
-		{Name: "llvm.mips.fcult.w", Opcode: 0x383},
-		{Name: "llvm.mips.fcun.d", Opcode: 0x37c},
-		{Name: "llvm.mips.fcun.w", Opcode: 0x37b},
-		{Name: "llvm.mips.fcune.d", Opcode: 0x38c},
-		{Name: "llvm.mips.fcune.w", Opcode: 0x38b},
-		{Name: "llvm.mips.fdiv.d", Opcode: 0x354},
-		{Name: "llvm.mips.fdiv.w", Opcode: 0x353},
-		{Name: "llvm.mips.fexdo.h", Opcode: 0x3af},
-		{Name: "llvm.mips.fexdo.w", Opcode: 0x3b0},
-		{Name: "llvm.mips.fexp2.d", Opcode: 0x35e},
-		{Name: "llvm.mips.fexp2.w", Opcode: 0x35d},
-		{Name: "llvm.mips.fexupl.d", Opcode: 0x3a8},
-		{Name: "llvm.mips.fexupl.w", Opcode: 0x3a7},
-		{Name: "llvm.mips.fexupr.d", Opcode: 0x3aa},
-		{Name: "llvm.mips.fexupr.w", Opcode: 0x3a9},
-		{Name: "llvm.mips.ffint.s.d", Opcode: 0x39c},
-		{Name: "llvm.mips.ffint.s.w", Opcode: 0x39b},
-		{Name: "llvm.mips.ffint.u.d", Opcode: 0x39e},
-		{Name: "llvm.mips.ffint.u.w", Opcode: 0x39d},
-		{Name: "llvm.mips.ffql.d", Opcode: 0x3ac},
-		{Name: "llvm.mips.ffql.w", Opcode: 0x3ab},
-		{Name: "llvm.mips.ffqr.d", Opcode: 0x3ae},
-		{Name: "llvm.mips.ffqr.w", Opcode: 0x3ad},
-		{Name: "llvm.mips.fill.b", Opcode: 0x322},
-		{Name: "llvm.mips.fill.h", Opcode: 0x323},
-		{Name: "llvm.mips.fill.w", Opcode: 0x324},
-		{Name: "llvm.mips.flog2.d", Opcode: 0x398},
-		{Name: "llvm.mips.flog2.w", Opcode: 0x397},
-		{Name: "llvm.mips.fmadd.d", Opcode: 0x360},
-		{Name: "llvm.mips.fmadd.w", Opcode: 0x35f},
-		{Name: "llvm.mips.fmax.a.d", Opcode: 0x35a},
-		{Name: "llvm.mips.fmax.a.w", Opcode: 0x359},
-		{Name: "llvm.mips.fmax.d", Opcode: 0x356},
-		{Name: "llvm.mips.fmax.w", Opcode: 0x355},
-		{Name: "llvm.mips.fmin.a.d", Opcode: 0x35c},
-		{Name: "llvm.mips.fmin.a.w", Opcode: 0x35b},
-		{Name: "llvm.mips.fmin.d", Opcode: 0x358},
-		{Name: "llvm.mips.fmin.w", Opcode: 0x357},
-		{Name: "llvm.mips.fmsub.d", Opcode: 0x362},
-		{Name: "llvm.mips.fmsub.w", Opcode: 0x361},
-		{Name: "llvm.mips.fmul.d", Opcode: 0x352},
-		{Name: "llvm.mips.fmul.w", Opcode: 0x351},
-		{Name: "llvm.mips.frcp.d", Opcode: 0x394},
-		{Name: "llvm.mips.frcp.w", Opcode: 0x393},
-		{Name: "llvm.mips.frint.d", Opcode: 0x396},
-		{Name: "llvm.mips.frint.w", Opcode: 0x395},
-		{Name: "llvm.mips.frsqrt.d", Opcode: 0x392},
-		{Name: "llvm.mips.frsqrt.w", Opcode: 0x391},
-		{Name: "llvm.mips.fsaf.d", Opcode: 0x366},
-		{Name: "llvm.mips.fsaf.w", Opcode: 0x365},
-		{Name: "llvm.mips.fseq.d", Opcode: 0x36a},
-		{Name: "llvm.mips.fseq.w", Opcode: 0x369},
-		{Name: "llvm.mips.fsle.d", Opcode: 0x372},
-		{Name: "llvm.mips.fsle.w", Opcode: 0x371},
-		{Name: "llvm.mips.fslt.d", Opcode: 0x36e},
-		{Name: "llvm.mips.fslt.w", Opcode: 0x36d},
-		{Name: "llvm.mips.fsne.d", Opcode: 0x376},
-		{Name: "llvm.mips.fsne.w", Opcode: 0x375},
-		{Name: "llvm.mips.fsor.d", Opcode: 0x37a},
-		{Name: "llvm.mips.fsor.w", Opcode: 0x379},
-		{Name: "llvm.mips.fsqrt.d", Opcode: 0x390},
-		{Name: "llvm.mips.fsqrt.w", Opcode: 0x38f},
-		{Name: "llvm.mips.fsub.d", Opcode: 0x350},
-		{Name: "llvm.mips.fsub.w", Opcode: 0x34f},
-		{Name: "llvm.mips.fsueq.d", Opcode: 0x382},
-		{Name: "llvm.mips.fsueq.w", Opcode: 0x381},
-		{Name: "llvm.mips.fsule.d", Opcode: 0x38a},
-		{Name: "llvm.mips.fsule.w", Opcode: 0x389},
-		{Name: "llvm.mips.fsult.d", Opcode: 0x386},
-		{Name: "llvm.mips.fsult.w", Opcode: 0x385},
-		{Name: "llvm.mips.fsun.d", Opcode: 0x37e},
-		{Name: "llvm.mips.fsun.w", Opcode: 0x37d},
-		{Name: "llvm.mips.fsune.d", Opcode: 0x38e},
-		{Name: "llvm.mips.fsune.w", Opcode: 0x38d},
-		{Name: "llvm.mips.ftint.s.d", Opcode: 0x3a0},
-		{Name: "llvm.mips.ftint.s.w", Opcode: 0x39f},
-		{Name: "llvm.mips.ftint.u.d", Opcode: 0x3a2},
-		{Name: "llvm.mips.ftint.u.w", Opcode: 0x3a1},
-		{Name: "llvm.mips.ftq.h", Opcode: 0x3b1},
-		{Name: "llvm.mips.ftq.w", Opcode: 0x3b2},
-		{Name: "llvm.mips.ftrunc.s.d", Opcode: 0x3a4},
-		{Name: "llvm.mips.ftrunc.s.w", Opcode: 0x3a3},
-		{Name: "llvm.mips.ftrunc.u.d", Opcode: 0x3a6},
-		{Name: "llvm.mips.ftrunc.u.w", Opcode: 0x3a5},
-		{Name: "llvm.mips.hadd.s.d", Opcode: 0x28f},
-		{Name: "llvm.mips.hadd.s.h", Opcode: 0x28d},
-		{Name: "llvm.mips.hadd.s.w", Opcode: 0x28e},
-		{Name: "llvm.mips.hadd.u.d", Opcode: 0x292},
-		{Name: "llvm.mips.hadd.u.h", Opcode: 0x290},
-		{Name: "llvm.mips.hadd.u.w", Opcode: 0x291},
-		{Name: "llvm.mips.hsub.s.d", Opcode: 0x295},
-		{Name: "llvm.mips.hsub.s.h", Opcode: 0x293},
-		{Name: "llvm.mips.hsub.s.w", Opcode: 0x294},
-		{Name: "llvm.mips.hsub.u.d", Opcode: 0x298},
-		{Name: "llvm.mips.hsub.u.h", Opcode: 0x296},
-		{Name: "llvm.mips.hsub.u.w", Opcode: 0x297},
-		{Name: "llvm.mips.ilvev.b", Opcode: 0x25b},
-		{Name: "llvm.mips.ilvev.d", Opcode: 0x25e},
-		{Name: "llvm.mips.ilvev.h", Opcode: 0x25c},
-		{Name: "llvm.mips.ilvev.w", Opcode: 0x25d},
-		{Name: "llvm.mips.ilvl.b", Opcode: 0x267},
-		{Name: "llvm.mips.ilvl.d", Opcode: 0x26a},
-		{Name: "llvm.mips.ilvl.h", Opcode: 0x268},
-		{Name: "llvm.mips.ilvl.w", Opcode: 0x269},
-		{Name: "llvm.mips.ilvod.b", Opcode: 0x25f},
-		{Name: "llvm.mips.ilvod.d", Opcode: 0x262},
-		{Name: "llvm.mips.ilvod.h", Opcode: 0x260},
-		{Name: "llvm.mips.ilvod.w", Opcode: 0x261},
-		{Name: "llvm.mips.ilvr.b", Opcode: 0x263},
-		{Name: "llvm.mips.ilvr.d", Opcode: 0x266},
-		{Name: "llvm.mips.ilvr.h", Opcode: 0x264},
-		{Name: "llvm.mips.ilvr.w", Opcode: 0x265},
-		{Name: "llvm.mips.insert.b", Opcode: 0x339},
-		{Name: "llvm.mips.insert.h", Opcode: 0x33a},
-		{Name: "llvm.mips.insert.w", Opcode: 0x33b},
-		{Name: "llvm.mips.insve.b", Opcode: 0x335},
-		{Name: "llvm.mips.insve.d", Opcode: 0x338},
-		{Name: "llvm.mips.insve.h", Opcode: 0x336},
-		{Name: "llvm.mips.insve.w", Opcode: 0x337},
-		{Name: "llvm.mips.ldi.b", Opcode: 0x31e},
-		{Name: "llvm.mips.ldi.d", Opcode: 0x321},
-		{Name: "llvm.mips.ldi.h", Opcode: 0x31f},
-		{Name: "llvm.mips.ldi.w", Opcode: 0x320},
-		{Name: "llvm.mips.lsa", Opcode: 0x196},
-		{Name: "llvm.mips.madd.q.h", Opcode: 0x345},
-		{Name: "llvm.mips.madd.q.w", Opcode: 0x346},
-		{Name: "llvm.mips.maddr.q.h", Opcode: 0x347},
-		{Name: "llvm.mips.maddr.q.w", Opcode: 0x348},
-		{Name: "llvm.mips.maddv.b", Opcode: 0x273},
-		{Name: "llvm.mips.maddv.d", Opcode: 0x276},
-		{Name: "llvm.mips.maddv.h", Opcode: 0x274},
-		{Name: "llvm.mips.maddv.w", Opcode: 0x275},
-		{Name: "llvm.mips.max.a.b", Opcode: 0x21f},
-		{Name: "llvm.mips.max.a.d", Opcode: 0x222},
-		{Name: "llvm.mips.max.a.h", Opcode: 0x220},
-		{Name: "llvm.mips.max.a.w", Opcode: 0x221},
-		{Name: "llvm.mips.max.s.b", Opcode: 0x20f},
-		{Name: "llvm.mips.max.s.d", Opcode: 0x212},
-		{Name: "llvm.mips.max.s.h", Opcode: 0x210},
-		{Name: "llvm.mips.max.s.w", Opcode: 0x211},
-		{Name: "llvm.mips.max.u.b", Opcode: 0x213},
-		{Name: "llvm.mips.max.u.d", Opcode: 0x216},
-		{Name: "llvm.mips.max.u.h", Opcode: 0x214},
-		{Name: "llvm.mips.max.u.w", Opcode: 0x215},
-		{Name: "llvm.mips.maxi.s.b", Opcode: 0x2bd},
-		{Name: "llvm.mips.maxi.s.d", Opcode: 0x2c0},
-		{Name: "llvm.mips.maxi.s.h", Opcode: 0x2be},
-		{Name: "llvm.mips.maxi.s.w", Opcode: 0x2bf},
-		{Name: "llvm.mips.maxi.u.b", Opcode: 0x2ad},
-		{Name: "llvm.mips.maxi.u.d", Opcode: 0x2b0},
-		{Name: "llvm.mips.maxi.u.h", Opcode: 0x2ae},
-		{Name: "llvm.mips.maxi.u.w", Opcode: 0x2af},
-		{Name: "llvm.mips.min.a.b", Opcode: 0x223},
-		{Name: "llvm.mips.min.a.d", Opcode: 0x226},
-		{Name: "llvm.mips.min.a.h", Opcode: 0x224},
-		{Name: "llvm.mips.min.a.w", Opcode: 0x225},
-		{Name: "llvm.mips.min.s.b", Opcode: 0x217},
-		{Name: "llvm.mips.min.s.d", Opcode: 0x21a},
-		{Name: "llvm.mips.min.s.h", Opcode: 0x218},
-		{Name: "llvm.mips.min.s.w", Opcode: 0x219},
-		{Name: "llvm.mips.min.u.b", Opcode: 0x21b},
-		{Name: "llvm.mips.min.u.d", Opcode: 0x21e},
-		{Name: "llvm.mips.min.u.h", Opcode: 0x21c},
-		{Name: "llvm.mips.min.u.w", Opcode: 0x21d},
-		{Name: "llvm.mips.mini.s.b", Opcode: 0x2c1},
-		{Name: "llvm.mips.mini.s.d", Opcode: 0x2c4},
-		{Name: "llvm.mips.mini.s.h", Opcode: 0x2c2},
-		{Name: "llvm.mips.mini.s.w", Opcode: 0x2c3},
-		{Name: "llvm.mips.mini.u.b", Opcode: 0x2b1},
-		{Name: "llvm.mips.mini.u.d", Opcode: 0x2b4},
-		{Name: "llvm.mips.mini.u.h", Opcode: 0x2b2},
-		{Name: "llvm.mips.mini.u.w", Opcode: 0x2b3},
-		{Name: "llvm.mips.mod.s.b", Opcode: 0x1cf},
-		{Name: "llvm.mips.mod.s.d", Opcode: 0x1d2},
-		{Name: "llvm.mips.mod.s.h", Opcode: 0x1d0},
-		{Name: "llvm.mips.mod.s.w", Opcode: 0x1d1},
-		{Name: "llvm.mips.mod.u.b", Opcode: 0x1d3},
-		{Name: "llvm.mips.mod.u.d", Opcode: 0x1d6},
-		{Name: "llvm.mips.mod.u.h", Opcode: 0x1d4},
-		{Name: "llvm.mips.mod.u.w", Opcode: 0x1d5},
-		{Name: "llvm.mips.move.v", Opcode: 0x1b2},
-		{Name: "llvm.mips.msub.q.h", Opcode: 0x349},
-		{Name: "llvm.mips.msub.q.w", Opcode: 0x34a},
-		{Name: "llvm.mips.msubr.q.h", Opcode: 0x34b},
-		{Name: "llvm.mips.msubr.q.w", Opcode: 0x34c},
-		{Name: "llvm.mips.msubv.b", Opcode: 0x277},
-		{Name: "llvm.mips.msubv.d", Opcode: 0x27a},
-		{Name: "llvm.mips.msubv.h", Opcode: 0x278},
-		{Name: "llvm.mips.msubv.w", Opcode: 0x279},
-		{Name: "llvm.mips.mul.q.h", Opcode: 0x341},
-		{Name: "llvm.mips.mul.q.w", Opcode: 0x342},
-		{Name: "llvm.mips.mulr.q.h", Opcode: 0x343},
-		{Name: "llvm.mips.mulr.q.w", Opcode: 0x344},
-		{Name: "llvm.mips.mulv.b", Opcode: 0x1c3},
-		{Name: "llvm.mips.mulv.d", Opcode: 0x1c6},
-		{Name: "llvm.mips.mulv.h", Opcode: 0x1c4},
-		{Name: "llvm.mips.mulv.w", Opcode: 0x1c5},
-		{Name: "llvm.mips.nloc.b", Opcode: 0x31a},
-		{Name: "llvm.mips.nloc.d", Opcode: 0x31d},
-		{Name: "llvm.mips.nloc.h", Opcode: 0x31b},
-		{Name: "llvm.mips.nloc.w", Opcode: 0x31c},
-		{Name: "llvm.mips.nlzc.b", Opcode: 0x316},
-		{Name: "llvm.mips.nlzc.d", Opcode: 0x319},
-		{Name: "llvm.mips.nlzc.h", Opcode: 0x317},
-		{Name: "llvm.mips.nlzc.w", Opcode: 0x318},
-		{Name: "llvm.mips.nor.v", Opcode: 0x307},
-		{Name: "llvm.mips.nori.b", Opcode: 0x30e},
-		{Name: "llvm.mips.or.v", Opcode: 0x305},
-		{Name: "llvm.mips.ori.b", Opcode: 0x30c},
-		{Name: "llvm.mips.pckev.b", Opcode: 0x26b},
-		{Name: "llvm.mips.pckev.d", Opcode: 0x26e},
-		{Name: "llvm.mips.pckev.h", Opcode: 0x26c},
-		{Name: "llvm.mips.pckev.w", Opcode: 0x26d},
-		{Name: "llvm.mips.pckod.b", Opcode: 0x26f},
-		{Name: "llvm.mips.pckod.d", Opcode: 0x272},
-		{Name: "llvm.mips.pckod.h", Opcode: 0x270},
-		{Name: "llvm.mips.pckod.w", Opcode: 0x271},
-		{Name: "llvm.mips.pcnt.b", Opcode: 0x312},
-		{Name: "llvm.mips.pcnt.d", Opcode: 0x315},
-		{Name: "llvm.mips.pcnt.h", Opcode: 0x313},
-		{Name: "llvm.mips.pcnt.w", Opcode: 0x314},
-		{Name: "llvm.mips.sat.s.b", Opcode: 0x2f1},
-		{Name: "llvm.mips.sat.s.d", Opcode: 0x2f4},
-		{Name: "llvm.mips.sat.s.h", Opcode: 0x2f2},
-		{Name: "llvm.mips.sat.s.w", Opcode: 0x2f3},
-		{Name: "llvm.mips.sat.u.b", Opcode: 0x2f5},
-		{Name: "llvm.mips.sat.u.d", Opcode: 0x2f8},
-		{Name: "llvm.mips.sat.u.h", Opcode: 0x2f6},
-		{Name: "llvm.mips.sat.u.w", Opcode: 0x2f7},
-		{Name: "llvm.mips.shf.b", Opcode: 0x301},
-		{Name: "llvm.mips.shf.h", Opcode: 0x302},
-		{Name: "llvm.mips.shf.w", Opcode: 0x303},
-		{Name: "llvm.mips.sld.b", Opcode: 0x32d},
-		{Name: "llvm.mips.sld.d", Opcode: 0x330},
-		{Name: "llvm.mips.sld.h", Opcode: 0x32e},
-		{Name: "llvm.mips.sld.w", Opcode: 0x32f},
-		{Name: "llvm.mips.sldi.b", Opcode: 0x331},
-		{Name: "llvm.mips.sldi.d", Opcode: 0x334},
-		{Name: "llvm.mips.sldi.h", Opcode: 0x332},
-		{Name: "llvm.mips.sldi.w", Opcode: 0x333},
-		{Name: "llvm.mips.sll.b", Opcode: 0x23b},
-		{Name: "llvm.mips.sll.d", Opcode: 0x23e},
-		{Name: "llvm.mips.sll.h", Opcode: 0x23c},
-		{Name: "llvm.mips.sll.w", Opcode: 0x23d},
-		{Name: "llvm.mips.slli.b", Opcode: 0x2d1},
-		{Name: "llvm.mips.slli.d", Opcode: 0x2d4},
-		{Name: "llvm.mips.slli.h", Opcode: 0x2d2},
-		{Name: "llvm.mips.slli.w", Opcode: 0x2d3},
-		{Name: "llvm.mips.splat.b", Opcode: 0x325},
-		{Name: "llvm.mips.splat.d", Opcode: 0x328},
-		{Name: "llvm.mips.splat.h", Opcode: 0x326},
-		{Name: "llvm.mips.splat.w", Opcode: 0x327},
-		{Name: "llvm.mips.splati.b", Opcode: 0x329},
-		{Name: "llvm.mips.splati.d", Opcode: 0x32c},
-		{Name: "llvm.mips.splati.h", Opcode: 0x32a},
-		{Name: "llvm.mips.splati.w", Opcode: 0x32b},
-		{Name: "llvm.mips.sra.b", Opcode: 0x243},
-		{Name: "llvm.mips.sra.d", Opcode: 0x246},
-		{Name: "llvm.mips.sra.h", Opcode: 0x244},
-		{Name: "llvm.mips.sra.w", Opcode: 0x245},
-		{Name: "llvm.mips.srai.b", Opcode: 0x2d9},
-		{Name: "llvm.mips.srai.d", Opcode: 0x2dc},
-		{Name: "llvm.mips.srai.h", Opcode: 0x2da},
-		{Name: "llvm.mips.srai.w", Opcode: 0x2db},
-		{Name: "llvm.mips.srar.b", Opcode: 0x24b},
-		{Name: "llvm.mips.srar.d", Opcode: 0x24e},
-		{Name: "llvm.mips.srar.h", Opcode: 0x24c},
-		{Name: "llvm.mips.srar.w", Opcode: 0x24d},
-		{Name: "llvm.mips.srari.b", Opcode: 0x2e1},
-		{Name: "llvm.mips.srari.d", Opcode: 0x2e4},
-		{Name: "llvm.mips.srari.h", Opcode: 0x2e2},
-		{Name: "llvm.mips.srari.w", Opcode: 0x2e3},
-		{Name: "llvm.mips.srl.b", Opcode: 0x23f},
-		{Name: "llvm.mips.srl.d", Opcode: 0x242},
-		{Name: "llvm.mips.srl.h", Opcode: 0x240},
-		{Name: "llvm.mips.srl.w", Opcode: 0x241},
-		{Name: "llvm.mips.srli.b", Opcode: 0x2d5},
-		{Name: "llvm.mips.srli.d", Opcode: 0x2d8},
-		{Name: "llvm.mips.srli.h", Opcode: 0x2d6},
-		{Name: "llvm.mips.srli.w", Opcode: 0x2d7},
-		{Name: "llvm.mips.srlr.b", Opcode: 0x247},
-		{Name: "llvm.mips.srlr.d", Opcode: 0x24a},
-		{Name: "llvm.mips.srlr.h", Opcode: 0x248},
-		{Name: "llvm.mips.srlr.w", Opcode: 0x249},
-		{Name: "llvm.mips.srlri.b", Opcode: 0x2dd},
-		{Name: "llvm.mips.srlri.d", Opcode: 0x2e0},
-		{Name: "llvm.mips.srlri.h", Opcode: 0x2de},
-		{Name: "llvm.mips.srlri.w", Opcode: 0x2df},
-		{Name: "llvm.mips.subs.s.b", Opcode: 0x1e7},
-		{Name: "llvm.mips.subs.s.d", Opcode: 0x1ea},
-		{Name: "llvm.mips.subs.s.h", Opcode: 0x1e8},
-		{Name: "llvm.mips.subs.s.w", Opcode: 0x1e9},
-		{Name: "llvm.mips.subs.u.b", Opcode: 0x1eb},
-		{Name: "llvm.mips.subs.u.d", Opcode: 0x1ee},
-		{Name: "llvm.mips.subs.u.h", Opcode: 0x1ec},
-		{Name: "llvm.mips.subs.u.w", Opcode: 0x1ed},
-		{Name: "llvm.mips.subsus.u.b", Opcode: 0x1ef},
-		{Name: "llvm.mips.subsus.u.d", Opcode: 0x1f2},
-		{Name: "llvm.mips.subsus.u.h", Opcode: 0x1f0},
-		{Name: "llvm.mips.subsus.u.w", Opcode: 0x1f1},
-		{Name: "llvm.mips.subsuu.s.b", Opcode: 0x1f3},
-		{Name: "llvm.mips.subsuu.s.d", Opcode: 0x1f6},
-		{Name: "llvm.mips.subsuu.s.h", Opcode: 0x1f4},
-		{Name: "llvm.mips.subsuu.s.w", Opcode: 0x1f5},
-		{Name: "llvm.mips.subv.b", Opcode: 0x1bf},
-		{Name: "llvm.mips.subv.d", Opcode: 0x1c2},
-		{Name: "llvm.mips.subv.h", Opcode: 0x1c0},
-		{Name: "llvm.mips.subv.w", Opcode: 0x1c1},
-		{Name: "llvm.mips.subvi.b", Opcode: 0x2a9},
-		{Name: "llvm.mips.subvi.d", Opcode: 0x2ac},
-		{Name: "llvm.mips.subvi.h", Opcode: 0x2aa},
-		{Name: "llvm.mips.subvi.w", Opcode: 0x2ab},
-		{Name: "llvm.mips.vshf.b", Opcode: 0x283},
-		{Name: "llvm.mips.vshf.d", Opcode: 0x286},
-		{Name: "llvm.mips.vshf.h", Opcode: 0x284},
-		{Name: "llvm.mips.vshf.w", Opcode: 0x285},
-		{Name: "llvm.mips.xor.v", Opcode: 0x306},
-		{Name: "llvm.mips.xori.b", Opcode: 0x30d},
+		{Name: "llvm.mips.add.a.b", Opcode: 0x1dd},
+		{Name: "llvm.mips.add.a.d", Opcode: 0x1e0},
+		{Name: "llvm.mips.add.a.h", Opcode: 0x1de},
+		{Name: "llvm.mips.add.a.w", Opcode: 0x1df},
+		{Name: "llvm.mips.adds.a.b", Opcode: 0x1e1},
+		{Name: "llvm.mips.adds.a.d", Opcode: 0x1e4},
+		{Name: "llvm.mips.adds.a.h", Opcode: 0x1e2},
+		{Name: "llvm.mips.adds.a.w", Opcode: 0x1e3},
+		{Name: "llvm.mips.adds.s.b", Opcode: 0x1e5},
+		{Name: "llvm.mips.adds.s.d", Opcode: 0x1e8},
+		{Name: "llvm.mips.adds.s.h", Opcode: 0x1e6},
+		{Name: "llvm.mips.adds.s.w", Opcode: 0x1e7},
+		{Name: "llvm.mips.adds.u.b", Opcode: 0x1e9},
+		{Name: "llvm.mips.adds.u.d", Opcode: 0x1ec},
+		{Name: "llvm.mips.adds.u.h", Opcode: 0x1ea},
+		{Name: "llvm.mips.adds.u.w", Opcode: 0x1eb},
+		{Name: "llvm.mips.addv.b", Opcode: 0x1c1},
+		{Name: "llvm.mips.addv.d", Opcode: 0x1c4},
+		{Name: "llvm.mips.addv.h", Opcode: 0x1c2},
+		{Name: "llvm.mips.addv.w", Opcode: 0x1c3},
+		{Name: "llvm.mips.addvi.b", Opcode: 0x2ab},
+		{Name: "llvm.mips.addvi.d", Opcode: 0x2ae},
+		{Name: "llvm.mips.addvi.h", Opcode: 0x2ac},
+		{Name: "llvm.mips.addvi.w", Opcode: 0x2ad},
+		{Name: "llvm.mips.and.v", Opcode: 0x30a},
+		{Name: "llvm.mips.andi.b", Opcode: 0x311},
+		{Name: "llvm.mips.asub.s.b", Opcode: 0x1fd},
+		{Name: "llvm.mips.asub.s.d", Opcode: 0x200},
+		{Name: "llvm.mips.asub.s.h", Opcode: 0x1fe},
+		{Name: "llvm.mips.asub.s.w", Opcode: 0x1ff},
+		{Name: "llvm.mips.asub.u.b", Opcode: 0x201},
+		{Name: "llvm.mips.asub.u.d", Opcode: 0x204},
+		{Name: "llvm.mips.asub.u.h", Opcode: 0x202},
+		{Name: "llvm.mips.asub.u.w", Opcode: 0x203},
+		{Name: "llvm.mips.ave.s.b", Opcode: 0x205},
+		{Name: "llvm.mips.ave.s.d", Opcode: 0x208},
+		{Name: "llvm.mips.ave.s.h", Opcode: 0x206},
+		{Name: "llvm.mips.ave.s.w", Opcode: 0x207},
+		{Name: "llvm.mips.ave.u.b", Opcode: 0x209},
+		{Name: "llvm.mips.ave.u.d", Opcode: 0x20c},
+		{Name: "llvm.mips.ave.u.h", Opcode: 0x20a},
+		{Name: "llvm.mips.ave.u.w", Opcode: 0x20b},
+		{Name: "llvm.mips.aver.s.b", Opcode: 0x20d},
+		{Name: "llvm.mips.aver.s.d", Opcode: 0x210},
+		{Name: "llvm.mips.aver.s.h", Opcode: 0x20e},
+		{Name: "llvm.mips.aver.s.w", Opcode: 0x20f},
+		{Name: "llvm.mips.aver.u.b", Opcode: 0x211},
+		{Name: "llvm.mips.aver.u.d", Opcode: 0x214},
+		{Name: "llvm.mips.aver.u.h", Opcode: 0x212},
+		{Name: "llvm.mips.aver.u.w", Opcode: 0x213},
+		{Name: "llvm.mips.bclr.b", Opcode: 0x255},
+		{Name: "llvm.mips.bclr.d", Opcode: 0x258},
+		{Name: "llvm.mips.bclr.h", Opcode: 0x256},
+		{Name: "llvm.mips.bclr.w", Opcode: 0x257},
+		{Name: "llvm.mips.bclri.b", Opcode: 0x2eb},
+		{Name: "llvm.mips.bclri.d", Opcode: 0x2ee},
+		{Name: "llvm.mips.bclri.h", Opcode: 0x2ec},
+		{Name: "llvm.mips.bclri.w", Opcode: 0x2ed},
+		{Name: "llvm.mips.binsl.b", Opcode: 0x281},
+		{Name: "llvm.mips.binsl.d", Opcode: 0x284},
+		{Name: "llvm.mips.binsl.h", Opcode: 0x282},
+		{Name: "llvm.mips.binsl.w", Opcode: 0x283},
+		{Name: "llvm.mips.binsli.b", Opcode: 0x2ff},
+		{Name: "llvm.mips.binsli.d", Opcode: 0x302},
+		{Name: "llvm.mips.binsli.h", Opcode: 0x300},
+		{Name: "llvm.mips.binsli.w", Opcode: 0x301},
+		{Name: "llvm.mips.binsr.b", Opcode: 0x285},
+		{Name: "llvm.mips.binsr.d", Opcode: 0x288},
+		{Name: "llvm.mips.binsr.h", Opcode: 0x286},
+		{Name: "llvm.mips.binsr.w", Opcode: 0x287},
+		{Name: "llvm.mips.binsri.b", Opcode: 0x303},
+		{Name: "llvm.mips.binsri.d", Opcode: 0x306},
+		{Name: "llvm.mips.binsri.h", Opcode: 0x304},
+		{Name: "llvm.mips.binsri.w", Opcode: 0x305},
+		{Name: "llvm.mips.bmnz.v", Opcode: 0x30e},
+		{Name: "llvm.mips.bmnzi.b", Opcode: 0x315},
+		{Name: "llvm.mips.bmz.v", Opcode: 0x30f},
+		{Name: "llvm.mips.bmzi.b", Opcode: 0x316},
+		{Name: "llvm.mips.bneg.b", Opcode: 0x25d},
+		{Name: "llvm.mips.bneg.d", Opcode: 0x260},
+		{Name: "llvm.mips.bneg.h", Opcode: 0x25e},
+		{Name: "llvm.mips.bneg.w", Opcode: 0x25f},
+		{Name: "llvm.mips.bnegi.b", Opcode: 0x2f3},
+		{Name: "llvm.mips.bnegi.d", Opcode: 0x2f6},
+		{Name: "llvm.mips.bnegi.h", Opcode: 0x2f4},
+		{Name: "llvm.mips.bnegi.w", Opcode: 0x2f5},
+		{Name: "llvm.mips.bnz.b", Opcode: 0x3bc},
+		{Name: "llvm.mips.bnz.d", Opcode: 0x3bf},
+		{Name: "llvm.mips.bnz.h", Opcode: 0x3bd},
+		{Name: "llvm.mips.bnz.v", Opcode: 0x3c4},
+		{Name: "llvm.mips.bnz.w", Opcode: 0x3be},
+		{Name: "llvm.mips.bsel.v", Opcode: 0x310},
+		{Name: "llvm.mips.bseli.b", Opcode: 0x317},
+		{Name: "llvm.mips.bset.b", Opcode: 0x259},
+		{Name: "llvm.mips.bset.d", Opcode: 0x25c},
+		{Name: "llvm.mips.bset.h", Opcode: 0x25a},
+		{Name: "llvm.mips.bset.w", Opcode: 0x25b},
+		{Name: "llvm.mips.bseti.b", Opcode: 0x2ef},
+		{Name: "llvm.mips.bseti.d", Opcode: 0x2f2},
+		{Name: "llvm.mips.bseti.h", Opcode: 0x2f0},
+		{Name: "llvm.mips.bseti.w", Opcode: 0x2f1},
+		{Name: "llvm.mips.bz.b", Opcode: 0x3c0},
+		{Name: "llvm.mips.bz.d", Opcode: 0x3c3},
+		{Name: "llvm.mips.bz.h", Opcode: 0x3c1},
+		{Name: "llvm.mips.bz.v", Opcode: 0x3c5},
+		{Name: "llvm.mips.bz.w", Opcode: 0x3c2},
+		{Name: "llvm.mips.ceq.b", Opcode: 0x22d},
+		{Name: "llvm.mips.ceq.d", Opcode: 0x230},
+		{Name: "llvm.mips.ceq.h", Opcode: 0x22e},
+		{Name: "llvm.mips.ceq.w", Opcode: 0x22f},
+		{Name: "llvm.mips.ceqi.b", Opcode: 0x2cb},
+		{Name: "llvm.mips.ceqi.d", Opcode: 0x2ce},
+		{Name: "llvm.mips.ceqi.h", Opcode: 0x2cc},
+		{Name: "llvm.mips.ceqi.w", Opcode: 0x2cd},
+		{Name: "llvm.mips.cfcmsa", Opcode: 0x3b9},
+		{Name: "llvm.mips.cle.s.b", Opcode: 0x239},
+		{Name: "llvm.mips.cle.s.d", Opcode: 0x23c},
+		{Name: "llvm.mips.cle.s.h", Opcode: 0x23a},
+		{Name: "llvm.mips.cle.s.w", Opcode: 0x23b},
+		{Name: "llvm.mips.cle.u.b", Opcode: 0x23d},
+		{Name: "llvm.mips.cle.u.d", Opcode: 0x240},
+		{Name: "llvm.mips.cle.u.h", Opcode: 0x23e},
+		{Name: "llvm.mips.cle.u.w", Opcode: 0x23f},
+		{Name: "llvm.mips.clei.s.b", Opcode: 0x2d3},
+		{Name: "llvm.mips.clei.s.d", Opcode: 0x2d6},
+		{Name: "llvm.mips.clei.s.h", Opcode: 0x2d4},
+		{Name: "llvm.mips.clei.s.w", Opcode: 0x2d5},
+		{Name: "llvm.mips.clei.u.b", Opcode: 0x2bf},
+		{Name: "llvm.mips.clei.u.d", Opcode: 0x2c2},
+		{Name: "llvm.mips.clei.u.h", Opcode: 0x2c0},
+		{Name: "llvm.mips.clei.u.w", Opcode: 0x2c1},
+		{Name: "llvm.mips.clt.s.b", Opcode: 0x231},
+		{Name: "llvm.mips.clt.s.d", Opcode: 0x234},
+		{Name: "llvm.mips.clt.s.h", Opcode: 0x232},
+		{Name: "llvm.mips.clt.s.w", Opcode: 0x233},
+		{Name: "llvm.mips.clt.u.b", Opcode: 0x235},
+		{Name: "llvm.mips.clt.u.d", Opcode: 0x238},
+		{Name: "llvm.mips.clt.u.h", Opcode: 0x236},
+		{Name: "llvm.mips.clt.u.w", Opcode: 0x237},
+		{Name: "llvm.mips.clti.s.b", Opcode: 0x2cf},
+		{Name: "llvm.mips.clti.s.d", Opcode: 0x2d2},
+		{Name: "llvm.mips.clti.s.h", Opcode: 0x2d0},
+		{Name: "llvm.mips.clti.s.w", Opcode: 0x2d1},
+		{Name: "llvm.mips.clti.u.b", Opcode: 0x2bb},
+		{Name: "llvm.mips.clti.u.d", Opcode: 0x2be},
+		{Name: "llvm.mips.clti.u.h", Opcode: 0x2bc},
+		{Name: "llvm.mips.clti.u.w", Opcode: 0x2bd},
+		{Name: "llvm.mips.copy.s.b", Opcode: 0x342},
+		{Name: "llvm.mips.copy.s.h", Opcode: 0x343},
+		{Name: "llvm.mips.copy.s.w", Opcode: 0x344},
+		{Name: "llvm.mips.copy.u.b", Opcode: 0x345},
+		{Name: "llvm.mips.copy.u.h", Opcode: 0x346},
+		{Name: "llvm.mips.ctcmsa", Opcode: 0x3ba},
+		{Name: "llvm.mips.div.s.b", Opcode: 0x1cd},
+		{Name: "llvm.mips.div.s.d", Opcode: 0x1d0},
+		{Name: "llvm.mips.div.s.h", Opcode: 0x1ce},
+		{Name: "llvm.mips.div.s.w", Opcode: 0x1cf},
+		{Name: "llvm.mips.div.u.b", Opcode: 0x1d1},
+		{Name: "llvm.mips.div.u.d", Opcode: 0x1d4},
+		{Name: "llvm.mips.div.u.h", Opcode: 0x1d2},
+		{Name: "llvm.mips.div.u.w", Opcode: 0x1d3},
+		{Name: "llvm.mips.dotp.s.d", Opcode: 0x28f},
+		{Name: "llvm.mips.dotp.s.h", Opcode: 0x28d},
+		{Name: "llvm.mips.dotp.s.w", Opcode: 0x28e},
+		{Name: "llvm.mips.dotp.u.d", Opcode: 0x292},
+		{Name: "llvm.mips.dotp.u.h", Opcode: 0x290},
+		{Name: "llvm.mips.dotp.u.w", Opcode: 0x291},
+		{Name: "llvm.mips.dpadd.s.d", Opcode: 0x2a1},
+		{Name: "llvm.mips.dpadd.s.h", Opcode: 0x29f},
+		{Name: "llvm.mips.dpadd.s.w", Opcode: 0x2a0},
+		{Name: "llvm.mips.dpadd.u.d", Opcode: 0x2a4},
+		{Name: "llvm.mips.dpadd.u.h", Opcode: 0x2a2},
+		{Name: "llvm.mips.dpadd.u.w", Opcode: 0x2a3},
+		{Name: "llvm.mips.dpsub.s.d", Opcode: 0x2a7},
+		{Name: "llvm.mips.dpsub.s.h", Opcode: 0x2a5},
+		{Name: "llvm.mips.dpsub.s.w", Opcode: 0x2a6},
+		{Name: "llvm.mips.dpsub.u.d", Opcode: 0x2aa},
+		{Name: "llvm.mips.dpsub.u.h", Opcode: 0x2a8},
+		{Name: "llvm.mips.dpsub.u.w", Opcode: 0x2a9},
+		{Name: "llvm.mips.fadd.d", Opcode: 0x354},
+		{Name: "llvm.mips.fadd.w", Opcode: 0x353},
+		{Name: "llvm.mips.fcaf.d", Opcode: 0x36a},
+		{Name: "llvm.mips.fcaf.w", Opcode: 0x369},
+		{Name: "llvm.mips.fceq.d", Opcode: 0x36e},
+		{Name: "llvm.mips.fceq.w", Opcode: 0x36d},
+		{Name: "llvm.mips.fclass.d", Opcode: 0x3a0},
+		{Name: "llvm.mips.fclass.w", Opcode: 0x39f},
+		{Name: "llvm.mips.fcle.d", Opcode: 0x376},
+		{Name: "llvm.mips.fcle.w", Opcode: 0x375},
+		{Name: "llvm.mips.fclt.d", Opcode: 0x372},
+		{Name: "llvm.mips.fclt.w", Opcode: 0x371},
+		{Name: "llvm.mips.fcne.d", Opcode: 0x37a},
+		{Name: "llvm.mips.fcne.w", Opcode: 0x379},
+		{Name: "llvm.mips.fcor.d", Opcode: 0x37e},
+		{Name: "llvm.mips.fcor.w", Opcode: 0x37d},
+		{Name: "llvm.mips.fcueq.d", Opcode: 0x386},
+		{Name: "llvm.mips.fcueq.w", Opcode: 0x385},
+		{Name: "llvm.mips.fcule.d", Opcode: 0x38e},
+		{Name: "llvm.mips.fcule.w", Opcode: 0x38d},
+		{Name: "llvm.mips.fcult.d", Opcode: 0x38a},
+		{Name: "llvm.mips.fcult.w", Opcode: 0x389},
+		{Name: "llvm.mips.fcun.d", Opcode: 0x382},
+		{Name: "llvm.mips.fcun.w", Opcode: 0x381},
+		{Name: "llvm.mips.fcune.d", Opcode: 0x392},
+		{Name: "llvm.mips.fcune.w", Opcode: 0x391},
+		{Name: "llvm.mips.fdiv.d", Opcode: 0x35a},
+		{Name: "llvm.mips.fdiv.w", Opcode: 0x359},
+		{Name: "llvm.mips.fexdo.h", Opcode: 0x3b5},
+		{Name: "llvm.mips.fexdo.w", Opcode: 0x3b6},
+		{Name: "llvm.mips.fexp2.d", Opcode: 0x364},
+		{Name: "llvm.mips.fexp2.w", Opcode: 0x363},
+		{Name: "llvm.mips.fexupl.d", Opcode: 0x3ae},
+		{Name: "llvm.mips.fexupl.w", Opcode: 0x3ad},
+		{Name: "llvm.mips.fexupr.d", Opcode: 0x3b0},
+		{Name: "llvm.mips.fexupr.w", Opcode: 0x3af},
+		{Name: "llvm.mips.ffint.s.d", Opcode: 0x3a2},
+		{Name: "llvm.mips.ffint.s.w", Opcode: 0x3a1},
+		{Name: "llvm.mips.ffint.u.d", Opcode: 0x3a4},
+		{Name: "llvm.mips.ffint.u.w", Opcode: 0x3a3},
+		{Name: "llvm.mips.ffql.d", Opcode: 0x3b2},
+		{Name: "llvm.mips.ffql.w", Opcode: 0x3b1},
+		{Name: "llvm.mips.ffqr.d", Opcode: 0x3b4},
+		{Name: "llvm.mips.ffqr.w", Opcode: 0x3b3},
+		{Name: "llvm.mips.fill.b", Opcode: 0x328},
+		{Name: "llvm.mips.fill.h", Opcode: 0x329},
+		{Name: "llvm.mips.fill.w", Opcode: 0x32a},
+		{Name: "llvm.mips.flog2.d", Opcode: 0x39e},
+		{Name: "llvm.mips.flog2.w", Opcode: 0x39d},
+		{Name: "llvm.mips.fmadd.d", Opcode: 0x366},
+		{Name: "llvm.mips.fmadd.w", Opcode: 0x365},
+		{Name: "llvm.mips.fmax.a.d", Opcode: 0x360},
+		{Name: "llvm.mips.fmax.a.w", Opcode: 0x35f},
+		{Name: "llvm.mips.fmax.d", Opcode: 0x35c},
+		{Name: "llvm.mips.fmax.w", Opcode: 0x35b},
+		{Name: "llvm.mips.fmin.a.d", Opcode: 0x362},
+		{Name: "llvm.mips.fmin.a.w", Opcode: 0x361},
+		{Name: "llvm.mips.fmin.d", Opcode: 0x35e},
+		{Name: "llvm.mips.fmin.w", Opcode: 0x35d},
+		{Name: "llvm.mips.fmsub.d", Opcode: 0x368},
+		{Name: "llvm.mips.fmsub.w", Opcode: 0x367},
+		{Name: "llvm.mips.fmul.d", Opcode: 0x358},
+		{Name: "llvm.mips.fmul.w", Opcode: 0x357},
+		{Name: "llvm.mips.frcp.d", Opcode: 0x39a},
+		{Name: "llvm.mips.frcp.w", Opcode: 0x399},
+		{Name: "llvm.mips.frint.d", Opcode: 0x39c},
+		{Name: "llvm.mips.frint.w", Opcode: 0x39b},
+		{Name: "llvm.mips.frsqrt.d", Opcode: 0x398},
+		{Name: "llvm.mips.frsqrt.w", Opcode: 0x397},
+		{Name: "llvm.mips.fsaf.d", Opcode: 0x36c},
+		{Name: "llvm.mips.fsaf.w", Opcode: 0x36b},
+		{Name: "llvm.mips.fseq.d", Opcode: 0x370},
+		{Name: "llvm.mips.fseq.w", Opcode: 0x36f},
+		{Name: "llvm.mips.fsle.d", Opcode: 0x378},
+		{Name: "llvm.mips.fsle.w", Opcode: 0x377},
+		{Name: "llvm.mips.fslt.d", Opcode: 0x374},
+		{Name: "llvm.mips.fslt.w", Opcode: 0x373},
+		{Name: "llvm.mips.fsne.d", Opcode: 0x37c},
+		{Name: "llvm.mips.fsne.w", Opcode: 0x37b},
+		{Name: "llvm.mips.fsor.d", Opcode: 0x380},
+		{Name: "llvm.mips.fsor.w", Opcode: 0x37f},
+		{Name: "llvm.mips.fsqrt.d", Opcode: 0x396},
+		{Name: "llvm.mips.fsqrt.w", Opcode: 0x395},
+		{Name: "llvm.mips.fsub.d", Opcode: 0x356},
+		{Name: "llvm.mips.fsub.w", Opcode: 0x355},
+		{Name: "llvm.mips.fsueq.d", Opcode: 0x388},
+		{Name: "llvm.mips.fsueq.w", Opcode: 0x387},
+		{Name: "llvm.mips.fsule.d", Opcode: 0x390},
+		{Name: "llvm.mips.fsule.w", Opcode: 0x38f},
+		{Name: "llvm.mips.fsult.d", Opcode: 0x38c},
+		{Name: "llvm.mips.fsult.w", Opcode: 0x38b},
+		{Name: "llvm.mips.fsun.d", Opcode: 0x384},
+		{Name: "llvm.mips.fsun.w", Opcode: 0x383},
+		{Name: "llvm.mips.fsune.d", Opcode: 0x394},
+		{Name: "llvm.mips.fsune.w", Opcode: 0x393},
+		{Name: "llvm.mips.ftint.s.d", Opcode: 0x3a6},
+		{Name: "llvm.mips.ftint.s.w", Opcode: 0x3a5},
+		{Name: "llvm.mips.ftint.u.d", Opcode: 0x3a8},
+		{Name: "llvm.mips.ftint.u.w", Opcode: 0x3a7},
+		{Name: "llvm.mips.ftq.h", Opcode: 0x3b7},
+		{Name: "llvm.mips.ftq.w", Opcode: 0x3b8},
+		{Name: "llvm.mips.ftrunc.s.d", Opcode: 0x3aa},
+		{Name: "llvm.mips.ftrunc.s.w", Opcode: 0x3a9},
+		{Name: "llvm.mips.ftrunc.u.d", Opcode: 0x3ac},
+		{Name: "llvm.mips.ftrunc.u.w", Opcode: 0x3ab},
+		{Name: "llvm.mips.hadd.s.d", Opcode: 0x295},
+		{Name: "llvm.mips.hadd.s.h", Opcode: 0x293},
+		{Name: "llvm.mips.hadd.s.w", Opcode: 0x294},
+		{Name: "llvm.mips.hadd.u.d", Opcode: 0x298},
+		{Name: "llvm.mips.hadd.u.h", Opcode: 0x296},
+		{Name: "llvm.mips.hadd.u.w", Opcode: 0x297},
+		{Name: "llvm.mips.hsub.s.d", Opcode: 0x29b},
+		{Name: "llvm.mips.hsub.s.h", Opcode: 0x299},
+		{Name: "llvm.mips.hsub.s.w", Opcode: 0x29a},
+		{Name: "llvm.mips.hsub.u.d", Opcode: 0x29e},
+		{Name: "llvm.mips.hsub.u.h", Opcode: 0x29c},
+		{Name: "llvm.mips.hsub.u.w", Opcode: 0x29d},
+		{Name: "llvm.mips.ilvev.b", Opcode: 0x261},
+		{Name: "llvm.mips.ilvev.d", Opcode: 0x264},
+		{Name: "llvm.mips.ilvev.h", Opcode: 0x262},
+		{Name: "llvm.mips.ilvev.w", Opcode: 0x263},
+		{Name: "llvm.mips.ilvl.b", Opcode: 0x26d},
+		{Name: "llvm.mips.ilvl.d", Opcode: 0x270},
+		{Name: "llvm.mips.ilvl.h", Opcode: 0x26e},
+		{Name: "llvm.mips.ilvl.w", Opcode: 0x26f},
+		{Name: "llvm.mips.ilvod.b", Opcode: 0x265},
+		{Name: "llvm.mips.ilvod.d", Opcode: 0x268},
+		{Name: "llvm.mips.ilvod.h", Opcode: 0x266},
+		{Name: "llvm.mips.ilvod.w", Opcode: 0x267},
+		{Name: "llvm.mips.ilvr.b", Opcode: 0x269},
+		{Name: "llvm.mips.ilvr.d", Opcode: 0x26c},
+		{Name: "llvm.mips.ilvr.h", Opcode: 0x26a},
+		{Name: "llvm.mips.ilvr.w", Opcode: 0x26b},
+		{Name: "llvm.mips.insert.b", Opcode: 0x33f},
+		{Name: "llvm.mips.insert.h", Opcode: 0x340},
+		{Name: "llvm.mips.insert.w", Opcode: 0x341},
+		{Name: "llvm.mips.insve.b", Opcode: 0x33b},
+		{Name: "llvm.mips.insve.d", Opcode: 0x33e},
+		{Name: "llvm.mips.insve.h", Opcode: 0x33c},
+		{Name: "llvm.mips.insve.w", Opcode: 0x33d},
+		{Name: "llvm.mips.ldi.b", Opcode: 0x324},
+		{Name: "llvm.mips.ldi.d", Opcode: 0x327},
+		{Name: "llvm.mips.ldi.h", Opcode: 0x325},
+		{Name: "llvm.mips.ldi.w", Opcode: 0x326},
+		{Name: "llvm.mips.lsa", Opcode: 0x19c},
+		{Name: "llvm.mips.madd.q.h", Opcode: 0x34b},
+		{Name: "llvm.mips.madd.q.w", Opcode: 0x34c},
+		{Name: "llvm.mips.maddr.q.h", Opcode: 0x34d},
+		{Name: "llvm.mips.maddr.q.w", Opcode: 0x34e},
+		{Name: "llvm.mips.maddv.b", Opcode: 0x279},
+		{Name: "llvm.mips.maddv.d", Opcode: 0x27c},
+		{Name: "llvm.mips.maddv.h", Opcode: 0x27a},
+		{Name: "llvm.mips.maddv.w", Opcode: 0x27b},
+		{Name: "llvm.mips.max.a.b", Opcode: 0x225},
+		{Name: "llvm.mips.max.a.d", Opcode: 0x228},
+		{Name: "llvm.mips.max.a.h", Opcode: 0x226},
+		{Name: "llvm.mips.max.a.w", Opcode: 0x227},
+		{Name: "llvm.mips.max.s.b", Opcode: 0x215},
+		{Name: "llvm.mips.max.s.d", Opcode: 0x218},
+		{Name: "llvm.mips.max.s.h", Opcode: 0x216},
+		{Name: "llvm.mips.max.s.w", Opcode: 0x217},
+		{Name: "llvm.mips.max.u.b", Opcode: 0x219},
+		{Name: "llvm.mips.max.u.d", Opcode: 0x21c},
+		{Name: "llvm.mips.max.u.h", Opcode: 0x21a},
+		{Name: "llvm.mips.max.u.w", Opcode: 0x21b},
+		{Name: "llvm.mips.maxi.s.b", Opcode: 0x2c3},
+		{Name: "llvm.mips.maxi.s.d", Opcode: 0x2c6},
+		{Name: "llvm.mips.maxi.s.h", Opcode: 0x2c4},
+		{Name: "llvm.mips.maxi.s.w", Opcode: 0x2c5},
+		{Name: "llvm.mips.maxi.u.b", Opcode: 0x2b3},
+		{Name: "llvm.mips.maxi.u.d", Opcode: 0x2b6},
+		{Name: "llvm.mips.maxi.u.h", Opcode: 0x2b4},
+		{Name: "llvm.mips.maxi.u.w", Opcode: 0x2b5},
+		{Name: "llvm.mips.min.a.b", Opcode: 0x229},
+		{Name: "llvm.mips.min.a.d", Opcode: 0x22c},
+		{Name: "llvm.mips.min.a.h", Opcode: 0x22a},
+		{Name: "llvm.mips.min.a.w", Opcode: 0x22b},
+		{Name: "llvm.mips.min.s.b", Opcode: 0x21d},
+		{Name: "llvm.mips.min.s.d", Opcode: 0x220},
+		{Name: "llvm.mips.min.s.h", Opcode: 0x21e},
+		{Name: "llvm.mips.min.s.w", Opcode: 0x21f},
+		{Name: "llvm.mips.min.u.b", Opcode: 0x221},
+		{Name: "llvm.mips.min.u.d", Opcode: 0x224},
+		{Name: "llvm.mips.min.u.h", Opcode: 0x222},
+		{Name: "llvm.mips.min.u.w", Opcode: 0x223},
+		{Name: "llvm.mips.mini.s.b", Opcode: 0x2c7},
+		{Name: "llvm.mips.mini.s.d", Opcode: 0x2ca},
+		{Name: "llvm.mips.mini.s.h", Opcode: 0x2c8},
+		{Name: "llvm.mips.mini.s.w", Opcode: 0x2c9},
+		{Name: "llvm.mips.mini.u.b", Opcode: 0x2b7},
+		{Name: "llvm.mips.mini.u.d", Opcode: 0x2ba},
+		{Name: "llvm.mips.mini.u.h", Opcode: 0x2b8},
+		{Name: "llvm.mips.mini.u.w", Opcode: 0x2b9},
+		{Name: "llvm.mips.mod.s.b", Opcode: 0x1d5},
+		{Name: "llvm.mips.mod.s.d", Opcode: 0x1d8},
+		{Name: "llvm.mips.mod.s.h", Opcode: 0x1d6},
+		{Name: "llvm.mips.mod.s.w", Opcode: 0x1d7},
+		{Name: "llvm.mips.mod.u.b", Opcode: 0x1d9},
+		{Name: "llvm.mips.mod.u.d", Opcode: 0x1dc},
+		{Name: "llvm.mips.mod.u.h", Opcode: 0x1da},
+		{Name: "llvm.mips.mod.u.w", Opcode: 0x1db},
+		{Name: "llvm.mips.move.v", Opcode: 0x1b8},
+		{Name: "llvm.mips.msub.q.h", Opcode: 0x34f},
+		{Name: "llvm.mips.msub.q.w", Opcode: 0x350},
+		{Name: "llvm.mips.msubr.q.h", Opcode: 0x351},
+		{Name: "llvm.mips.msubr.q.w", Opcode: 0x352},
+		{Name: "llvm.mips.msubv.b", Opcode: 0x27d},
+		{Name: "llvm.mips.msubv.d", Opcode: 0x280},
+		{Name: "llvm.mips.msubv.h", Opcode: 0x27e},
+		{Name: "llvm.mips.msubv.w", Opcode: 0x27f},
+		{Name: "llvm.mips.mul.q.h", Opcode: 0x347},
+		{Name: "llvm.mips.mul.q.w", Opcode: 0x348},
+		{Name: "llvm.mips.mulr.q.h", Opcode: 0x349},
+		{Name: "llvm.mips.mulr.q.w", Opcode: 0x34a},
+		{Name: "llvm.mips.mulv.b", Opcode: 0x1c9},
+		{Name: "llvm.mips.mulv.d", Opcode: 0x1cc},
+		{Name: "llvm.mips.mulv.h", Opcode: 0x1ca},
+		{Name: "llvm.mips.mulv.w", Opcode: 0x1cb},
+		{Name: "llvm.mips.nloc.b", Opcode: 0x320},
+		{Name: "llvm.mips.nloc.d", Opcode: 0x323},
+		{Name: "llvm.mips.nloc.h", Opcode: 0x321},
+		{Name: "llvm.mips.nloc.w", Opcode: 0x322},
+		{Name: "llvm.mips.nlzc.b", Opcode: 0x31c},
+		{Name: "llvm.mips.nlzc.d", Opcode: 0x31f},
+		{Name: "llvm.mips.nlzc.h", Opcode: 0x31d},
+		{Name: "llvm.mips.nlzc.w", Opcode: 0x31e},
+		{Name: "llvm.mips.nor.v", Opcode: 0x30d},
+		{Name: "llvm.mips.nori.b", Opcode: 0x314},
+		{Name: "llvm.mips.or.v", Opcode: 0x30b},
+		{Name: "llvm.mips.ori.b", Opcode: 0x312},
+		{Name: "llvm.mips.pckev.b", Opcode: 0x271},
+		{Name: "llvm.mips.pckev.d", Opcode: 0x274},
+		{Name: "llvm.mips.pckev.h", Opcode: 0x272},
+		{Name: "llvm.mips.pckev.w", Opcode: 0x273},
+		{Name: "llvm.mips.pckod.b", Opcode: 0x275},
+		{Name: "llvm.mips.pckod.d", Opcode: 0x278},
+		{Name: "llvm.mips.pckod.h", Opcode: 0x276},
+		{Name: "llvm.mips.pckod.w", Opcode: 0x277},
+		{Name: "llvm.mips.pcnt.b", Opcode: 0x318},
+		{Name: "llvm.mips.pcnt.d", Opcode: 0x31b},
+		{Name: "llvm.mips.pcnt.h", Opcode: 0x319},
+		{Name: "llvm.mips.pcnt.w", Opcode: 0x31a},
+		{Name: "llvm.mips.sat.s.b", Opcode: 0x2f7},
+		{Name: "llvm.mips.sat.s.d", Opcode: 0x2fa},
+		{Name: "llvm.mips.sat.s.h", Opcode: 0x2f8},
+		{Name: "llvm.mips.sat.s.w", Opcode: 0x2f9},
+		{Name: "llvm.mips.sat.u.b", Opcode: 0x2fb},
+		{Name: "llvm.mips.sat.u.d", Opcode: 0x2fe},
+		{Name: "llvm.mips.sat.u.h", Opcode: 0x2fc},
+		{Name: "llvm.mips.sat.u.w", Opcode: 0x2fd},
+		{Name: "llvm.mips.shf.b", Opcode: 0x307},
+		{Name: "llvm.mips.shf.h", Opcode: 0x308},
+		{Name: "llvm.mips.shf.w", Opcode: 0x309},
+		{Name: "llvm.mips.sld.b", Opcode: 0x333},
+		{Name: "llvm.mips.sld.d", Opcode: 0x336},
+		{Name: "llvm.mips.sld.h", Opcode: 0x334},
+		{Name: "llvm.mips.sld.w", Opcode: 0x335},
+		{Name: "llvm.mips.sldi.b", Opcode: 0x337},
+		{Name: "llvm.mips.sldi.d", Opcode: 0x33a},
+		{Name: "llvm.mips.sldi.h", Opcode: 0x338},
+		{Name: "llvm.mips.sldi.w", Opcode: 0x339},
+		{Name: "llvm.mips.sll.b", Opcode: 0x241},
+		{Name: "llvm.mips.sll.d", Opcode: 0x244},
+		{Name: "llvm.mips.sll.h", Opcode: 0x242},
+		{Name: "llvm.mips.sll.w", Opcode: 0x243},
+		{Name: "llvm.mips.slli.b", Opcode: 0x2d7},
+		{Name: "llvm.mips.slli.d", Opcode: 0x2da},
+		{Name: "llvm.mips.slli.h", Opcode: 0x2d8},
+		{Name: "llvm.mips.slli.w", Opcode: 0x2d9},
+		{Name: "llvm.mips.splat.b", Opcode: 0x32b},
+		{Name: "llvm.mips.splat.d", Opcode: 0x32e},
+		{Name: "llvm.mips.splat.h", Opcode: 0x32c},
+		{Name: "llvm.mips.splat.w", Opcode: 0x32d},
+		{Name: "llvm.mips.splati.b", Opcode: 0x32f},
+		{Name: "llvm.mips.splati.d", Opcode: 0x332},
+		{Name: "llvm.mips.splati.h", Opcode: 0x330},
+		{Name: "llvm.mips.splati.w", Opcode: 0x331},
+		{Name: "llvm.mips.sra.b", Opcode: 0x249},
+		{Name: "llvm.mips.sra.d", Opcode: 0x24c},
+		{Name: "llvm.mips.sra.h", Opcode: 0x24a},
+		{Name: "llvm.mips.sra.w", Opcode: 0x24b},
+		{Name: "llvm.mips.srai.b", Opcode: 0x2df},
+		{Name: "llvm.mips.srai.d", Opcode: 0x2e2},
+		{Name: "llvm.mips.srai.h", Opcode: 0x2e0},
+		{Name: "llvm.mips.srai.w", Opcode: 0x2e1},
+		{Name: "llvm.mips.srar.b", Opcode: 0x251},
+		{Name: "llvm.mips.srar.d", Opcode: 0x254},
+		{Name: "llvm.mips.srar.h", Opcode: 0x252},
+		{Name: "llvm.mips.srar.w", Opcode: 0x253},
+		{Name: "llvm.mips.srari.b", Opcode: 0x2e7},
+		{Name: "llvm.mips.srari.d", Opcode: 0x2ea},
+		{Name: "llvm.mips.srari.h", Opcode: 0x2e8},
+		{Name: "llvm.mips.srari.w", Opcode: 0x2e9},
+		{Name: "llvm.mips.srl.b", Opcode: 0x245},
+		{Name: "llvm.mips.srl.d", Opcode: 0x248},
+		{Name: "llvm.mips.srl.h", Opcode: 0x246},
+		{Name: "llvm.mips.srl.w", Opcode: 0x247},
+		{Name: "llvm.mips.srli.b", Opcode: 0x2db},
+		{Name: "llvm.mips.srli.d", Opcode: 0x2de},
+		{Name: "llvm.mips.srli.h", Opcode: 0x2dc},
+		{Name: "llvm.mips.srli.w", Opcode: 0x2dd},
+		{Name: "llvm.mips.srlr.b", Opcode: 0x24d},
+		{Name: "llvm.mips.srlr.d", Opcode: 0x250},
+		{Name: "llvm.mips.srlr.h", Opcode: 0x24e},
+		{Name: "llvm.mips.srlr.w", Opcode: 0x24f},
+		{Name: "llvm.mips.srlri.b", Opcode: 0x2e3},
+		{Name: "llvm.mips.srlri.d", Opcode: 0x2e6},
+		{Name: "llvm.mips.srlri.h", Opcode: 0x2e4},
+		{Name: "llvm.mips.srlri.w", Opcode: 0x2e5},
+		{Name: "llvm.mips.subs.s.b", Opcode: 0x1ed},
+		{Name: "llvm.mips.subs.s.d", Opcode: 0x1f0},
+		{Name: "llvm.mips.subs.s.h", Opcode: 0x1ee},
+		{Name: "llvm.mips.subs.s.w", Opcode: 0x1ef},
+		{Name: "llvm.mips.subs.u.b", Opcode: 0x1f1},
+		{Name: "llvm.mips.subs.u.d", Opcode: 0x1f4},
+		{Name: "llvm.mips.subs.u.h", Opcode: 0x1f2},
+		{Name: "llvm.mips.subs.u.w", Opcode: 0x1f3},
+		{Name: "llvm.mips.subsus.u.b", Opcode: 0x1f5},
+		{Name: "llvm.mips.subsus.u.d", Opcode: 0x1f8},
+		{Name: "llvm.mips.subsus.u.h", Opcode: 0x1f6},
+		{Name: "llvm.mips.subsus.u.w", Opcode: 0x1f7},
+		{Name: "llvm.mips.subsuu.s.b", Opcode: 0x1f9},
+		{Name: "llvm.mips.subsuu.s.d", Opcode: 0x1fc},
+		{Name: "llvm.mips.subsuu.s.h", Opcode: 0x1fa},
+		{Name: "llvm.mips.subsuu.s.w", Opcode: 0x1fb},
+		{Name: "llvm.mips.subv.b", Opcode: 0x1c5},
+		{Name: "llvm.mips.subv.d", Opcode: 0x1c8},
+		{Name: "llvm.mips.subv.h", Opcode: 0x1c6},
+		{Name: "llvm.mips.subv.w", Opcode: 0x1c7},
+		{Name: "llvm.mips.subvi.b", Opcode: 0x2af},
+		{Name: "llvm.mips.subvi.d", Opcode: 0x2b2},
+		{Name: "llvm.mips.subvi.h", Opcode: 0x2b0},
+		{Name: "llvm.mips.subvi.w", Opcode: 0x2b1},
+		{Name: "llvm.mips.vshf.b", Opcode: 0x289},
+		{Name: "llvm.mips.vshf.d", Opcode: 0x28c},
+		{Name: "llvm.mips.vshf.h", Opcode: 0x28a},
+		{Name: "llvm.mips.vshf.w", Opcode: 0x28b},
+		{Name: "llvm.mips.xor.v", Opcode: 0x30c},
+		{Name: "llvm.mips.xori.b", Opcode: 0x313},
 	},
 }
 
@@ -2550,6 +2562,10 @@ var signatures = [...]mach.Signature{
 	{Operands: []mach.OperandInfo{{Type: 0x1, Class: 0x2}, {Type: 0x1, Class: 0x1}, {Type: 0x2, Bits: 0x10, Signed: true}}},
 	{Operands: []mach.OperandInfo{{Type: 0x1, Class: 0x3}, {Type: 0x1, Class: 0x1}, {Type: 0x2, Bits: 0x10, Signed: true}}},
 	{Operands: []mach.OperandInfo{{Type: 0x1, Class: 0x4}, {Type: 0x1, Class: 0x1}, {Type: 0x2, Bits: 0x10, Signed: true}}},
+	{Operands: []mach.OperandInfo{{Type: 0x1, Class: 0x2}, {Type: 0x1, Class: 0x1}, {Type: 0x1, Class: 0x1}}, NumDefs: 1},
+	{Operands: []mach.OperandInfo{{Type: 0x1, Class: 0x2}, {Type: 0x1, Class: 0x1}, {Type: 0x1, Class: 0x1}}},
+	{Operands: []mach.OperandInfo{{Type: 0x1, Class: 0x3}, {Type: 0x1, Class: 0x1}, {Type: 0x1, Class: 0x1}}},
+	{Operands: []mach.OperandInfo{{Type: 0x1, Class: 0x4}, {Type: 0x1, Class: 0x1}, {Type: 0x1, Class: 0x1}}},
 	{Operands: []mach.OperandInfo{{Type: 0x1, Class: 0x2}, {Type: 0x1, Class: 0x2}}, ImplicitDefs: []mach.Reg{0x93}},
 	{Operands: []mach.OperandInfo{{Type: 0x1, Class: 0x3}, {Type: 0x1, Class: 0x3}}, ImplicitDefs: []mach.Reg{0x93}},
 	{Operands: []mach.OperandInfo{{Type: 0x1, Class: 0x4}, {Type: 0x1, Class: 0x4}}, ImplicitDefs: []mach.Reg{0x93}},

@@ -53,17 +53,17 @@ func subtargetWith(settings pipeline.Settings) (*pipeline.Subtarget, error) {
 			cpu = "mips32r6"
 		}
 	}
-	err := cmp.Or(c.setCPU(cpu), c.setFeatures(settings.FunctionFeatures))
+	err := cmp.Or(c.setCPU(cpu), c.setFeatures(settings.FunctionFeatures, true))
 	if settings.CPU != "" {
 		// The function's features repeat its own CPU, which the flag overrides.
 		c.release = releases[cpu]
 	}
-	if err = cmp.Or(err, c.setFeatures(settings.Features), c.setFlags(settings.Flags), c.complete()); err != nil {
+	if err = cmp.Or(err, c.setFeatures(settings.Features, false), c.setFlags(settings.Flags), c.complete()); err != nil {
 		return nil, err
 	}
 	s := newSubtarget(c)
 	return &pipeline.Subtarget{
-		CPU: cpu, Layout: s.layout(), Machine: &Machine, Legal: &s.legality, Own: s,
+		CPU: cpu, Layout: s.layout(), Machine: &Machine, Legal: &s.legality, Own: s, Begin: refuseInterruptHandler,
 		Prepare: s.preparation(), Build: s, Combine: []*rules.Table{&combineRules}, Legalize: s,
 		Select: s.selection(), MIR: s, Asm: s.dialect(),
 	}, nil

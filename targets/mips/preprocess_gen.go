@@ -14,6 +14,9 @@ var preprocessRules = rules.Load(rules.Table{
 		{Name: "symbol-offset", Optional: true, Text: "(add a@(add (Hi h) (Lo l)) (const c)) if oneUse(a) && areHalves(h, l) => (add (Hi [moved(h, c)]) (Lo [moved(l, c)]))", Doc: "The linker adds a constant offset to a symbol for free."},
 		{Name: "lo-last", Optional: true, Text: "n@(add a@(add hi lo@(Lo _)) x) if oneUse(a) && !isConstant(x) && isOnlyAddress(n) => (add (add hi x) lo)", Doc: "The lower half of a table's address is added last, where the load or store does it for free."},
 		{Name: "split-offset", Optional: true, Text: "n@(add:i32 x (const c)) if !simm16(c) && signedLow(c) != 0 && isOnlyAddress(n) => (add (add x [c - signedLow(c)]) [signedLow(c)])", Doc: "Of a large offset, the load or store adds the lower half for free, and one lui gives the rest."},
+		{Name: "multiply-by-shift-add", Optional: true, Text: "(mul:i32 x (const c)) if c > 2 && isPowerOf2(c - 1) => (add (shl x [log2(c - 1)]) x)", Doc: "Multiplying by one more or one less than a power of two is a shift and an add or subtract, which finish before a mul would."},
+		{Name: "multiply-by-shift-add", Optional: true, Text: "(mul:i32 x (const c)) if c > 2 && isPowerOf2(c + 1) => (sub (shl x [log2(c + 1)]) x)", Doc: "Multiplying by one more or one less than a power of two is a shift and an add or subtract, which finish before a mul would."},
+		{Name: "multiply-by-shift-add", Optional: true, Text: "(mul:i32 x (const c)) if c < -1 && isPowerOf2(1 - c) => (sub x (shl x [log2(1 - c)]))", Doc: "Multiplying by one more or one less than a power of two is a shift and an add or subtract, which finish before a mul would."},
 		{Name: "select-difference", Optional: true, Text: "(select t@(setcc x:i32 y cc) a b) if isEquality(cc) && !isZero(y) && oneUse(t) => (select (setcc:i32 [difference(x, y)] 0 cc) a b)", Doc: "A conditional move tests a register for zero, so equality becomes a difference that is compared with zero."},
 		{Name: "select-inverse", Optional: true, Text: "(select t@(setcc x:i32 y cc) a b) if isCheaperInverted(t) => (select (setcc:i32 x y [inverse(cc)]) b a)", Doc: "There is only a less-than instruction, so a select on the opposite relation exchanges its arms instead of flipping the result."},
 		{Name: "ins", Optional: true, Text: "(or:i32 (and x (const keep)) y) if hasR2() && fillsField(y, keep) => [insertField(x, y, keep)]", Doc: "Replacing one bit field of a word by masks, a shift and an or is what ins does."},
@@ -28,12 +31,15 @@ var preprocessRules = rules.Load(rules.Table{
 		{Rule: 2, Root: dag.Add, Code: []uint16{1, 2, 10, 1, 1, 0, 1, 2, 1, uint16(dag.Add), 9, 2, 1, 1, 0, 2, 1, 1, uint16(dag.FirstTargetOp + (1)), 9, 3, 1, 0, 10, 4, 0, 14, 5, 2, 1, 1, 8, 5, 15, 6, 0, 14, 7, 4, 1, 4, 16, 8, 1, 6, 7, 8, 8, 14, 9, 5, 1, 0, 8, 9, 19, 12, 10, 0, 12, 11, 0, 26, 12, uint16(dag.Add), 11, 2, 3, 4, 27, uint16(dag.Add), 0, 10, 2, 12, 2}},
 		{Rule: 2, Root: dag.Add, Code: []uint16{1, 2, 10, 1, 1, 0, 1, 2, 1, uint16(dag.Add), 9, 2, 1, 0, 0, 2, 1, 1, uint16(dag.FirstTargetOp + (1)), 9, 3, 1, 1, 10, 4, 0, 14, 5, 2, 1, 1, 8, 5, 15, 6, 0, 14, 7, 4, 1, 4, 16, 8, 1, 6, 7, 8, 8, 14, 9, 5, 1, 0, 8, 9, 19, 12, 10, 0, 12, 11, 0, 26, 12, uint16(dag.Add), 11, 2, 3, 4, 27, uint16(dag.Add), 0, 10, 2, 12, 2}},
 		{Rule: 3, Root: dag.Add, Code: []uint16{2, 0, 1, 1, 1, 2, 10, 1, 1, 11, 2, 1, 10, 3, 0, 15, 4, 0, 14, 5, 6, 1, 2, 16, 6, 1, 4, 5, 8, 6, 14, 7, 7, 1, 2, 15, 8, 2, 16, 9, 12, 7, 8, 8, 9, 14, 10, 5, 1, 0, 8, 10, 19, 12, 11, 0, 12, 12, 0, 14, 13, 7, 1, 2, 16, 14, 1, 2, 13, 21, 15, 14, 12, 26, 16, uint16(dag.Add), 12, 2, 3, 15, 14, 17, 7, 1, 2, 21, 18, 17, 11, 27, uint16(dag.Add), 0, 11, 2, 16, 18}},
-		{Rule: 4, Root: dag.Select, Code: []uint16{1, 3, 10, 1, 0, 0, 1, 3, 1, uint16(dag.SetCC), 9, 2, 1, 0, 2, 2, 1, 1, 9, 3, 1, 1, 9, 4, 1, 2, 10, 5, 1, 10, 6, 2, 14, 7, 8, 1, 4, 8, 7, 15, 8, 0, 14, 9, 9, 1, 3, 16, 10, 1, 8, 9, 8, 10, 14, 11, 2, 1, 1, 8, 11, 19, 12, 12, 0, 15, 13, 1, 14, 14, 10, 2, 2, 3, 15, 16, 2, 12, 17, 14, 21, 18, 16, 17, 26, 19, uint16(dag.SetCC), 13, 3, 14, 18, 4, 27, uint16(dag.Select), 0, 12, 3, 19, 5, 6}},
-		{Rule: 5, Root: dag.Select, Code: []uint16{1, 3, 10, 1, 0, 0, 1, 3, 1, uint16(dag.SetCC), 9, 2, 1, 0, 2, 2, 1, 1, 9, 3, 1, 1, 9, 4, 1, 2, 10, 5, 1, 10, 6, 2, 14, 7, 11, 1, 1, 8, 7, 19, 12, 8, 0, 15, 9, 1, 14, 10, 12, 1, 4, 23, 11, 10, 26, 12, uint16(dag.SetCC), 9, 3, 2, 3, 11, 27, uint16(dag.Select), 0, 8, 3, 12, 6, 5}},
-		{Rule: 6, Root: dag.Or, Code: []uint16{2, 0, 1, 1, 1, 2, 10, 1, 0, 0, 1, 2, 1, uint16(dag.And), 9, 2, 1, 1, 11, 3, 2, 9, 4, 1, 0, 10, 5, 1, 14, 6, 13, 0, 8, 6, 14, 7, 14, 2, 5, 3, 8, 7, 19, 14, 9, 15, 3, 4, 5, 3, 28, 9}},
-		{Rule: 6, Root: dag.Or, Code: []uint16{2, 0, 1, 1, 1, 2, 10, 1, 1, 0, 1, 2, 1, uint16(dag.And), 9, 2, 1, 1, 11, 3, 2, 9, 4, 1, 0, 10, 5, 0, 14, 6, 13, 0, 8, 6, 14, 7, 14, 2, 5, 3, 8, 7, 19, 14, 9, 15, 3, 4, 5, 3, 28, 9}},
+		{Rule: 4, Root: dag.Mul, Code: []uint16{2, 0, 1, 1, 1, 2, 10, 1, 1, 11, 2, 1, 10, 3, 0, 15, 4, 3, 16, 5, 15, 2, 4, 8, 5, 15, 6, 0, 16, 7, 1, 2, 6, 14, 8, 8, 1, 7, 8, 8, 19, 12, 9, 0, 12, 10, 0, 15, 11, 0, 16, 12, 1, 2, 11, 14, 13, 9, 1, 12, 22, 14, 13, 10, 26, 15, uint16(dag.Shl), 10, 2, 3, 14, 27, uint16(dag.Add), 0, 9, 2, 15, 3}},
+		{Rule: 5, Root: dag.Mul, Code: []uint16{2, 0, 1, 1, 1, 2, 10, 1, 1, 11, 2, 1, 10, 3, 0, 15, 4, 3, 16, 5, 15, 2, 4, 8, 5, 15, 6, 0, 16, 7, 0, 2, 6, 14, 8, 8, 1, 7, 8, 8, 19, 12, 9, 0, 12, 10, 0, 15, 11, 0, 16, 12, 0, 2, 11, 14, 13, 9, 1, 12, 22, 14, 13, 10, 26, 15, uint16(dag.Shl), 10, 2, 3, 14, 27, uint16(dag.Sub), 0, 9, 2, 15, 3}},
+		{Rule: 6, Root: dag.Mul, Code: []uint16{2, 0, 1, 1, 1, 2, 10, 1, 1, 11, 2, 1, 10, 3, 0, 15, 4, 2, 15, 5, 0, 16, 6, 1, 4, 5, 16, 7, 13, 2, 6, 8, 7, 15, 8, 0, 16, 9, 1, 8, 2, 14, 10, 8, 1, 9, 8, 10, 19, 12, 11, 0, 12, 12, 0, 15, 13, 0, 16, 14, 1, 13, 2, 14, 15, 9, 1, 14, 22, 16, 15, 12, 26, 17, uint16(dag.Shl), 12, 2, 3, 16, 27, uint16(dag.Sub), 0, 11, 2, 3, 17}},
+		{Rule: 7, Root: dag.Select, Code: []uint16{1, 3, 10, 1, 0, 0, 1, 3, 1, uint16(dag.SetCC), 9, 2, 1, 0, 2, 2, 1, 1, 9, 3, 1, 1, 9, 4, 1, 2, 10, 5, 1, 10, 6, 2, 14, 7, 10, 1, 4, 8, 7, 15, 8, 0, 14, 9, 11, 1, 3, 16, 10, 1, 8, 9, 8, 10, 14, 11, 2, 1, 1, 8, 11, 19, 12, 12, 0, 15, 13, 1, 14, 14, 12, 2, 2, 3, 15, 16, 2, 12, 17, 14, 21, 18, 16, 17, 26, 19, uint16(dag.SetCC), 13, 3, 14, 18, 4, 27, uint16(dag.Select), 0, 12, 3, 19, 5, 6}},
+		{Rule: 8, Root: dag.Select, Code: []uint16{1, 3, 10, 1, 0, 0, 1, 3, 1, uint16(dag.SetCC), 9, 2, 1, 0, 2, 2, 1, 1, 9, 3, 1, 1, 9, 4, 1, 2, 10, 5, 1, 10, 6, 2, 14, 7, 13, 1, 1, 8, 7, 19, 12, 8, 0, 15, 9, 1, 14, 10, 14, 1, 4, 23, 11, 10, 26, 12, uint16(dag.SetCC), 9, 3, 2, 3, 11, 27, uint16(dag.Select), 0, 8, 3, 12, 6, 5}},
+		{Rule: 9, Root: dag.Or, Code: []uint16{2, 0, 1, 1, 1, 2, 10, 1, 0, 0, 1, 2, 1, uint16(dag.And), 9, 2, 1, 1, 11, 3, 2, 9, 4, 1, 0, 10, 5, 1, 14, 6, 15, 0, 8, 6, 14, 7, 16, 2, 5, 3, 8, 7, 19, 14, 9, 17, 3, 4, 5, 3, 28, 9}},
+		{Rule: 9, Root: dag.Or, Code: []uint16{2, 0, 1, 1, 1, 2, 10, 1, 1, 0, 1, 2, 1, uint16(dag.And), 9, 2, 1, 1, 11, 3, 2, 9, 4, 1, 0, 10, 5, 0, 14, 6, 15, 0, 8, 6, 14, 7, 16, 2, 5, 3, 8, 7, 19, 14, 9, 17, 3, 4, 5, 3, 28, 9}},
 	},
-	Numbers: []int64{1, 8193, 0},
+	Numbers: []int64{1, 8193, 0, 2},
 	Funcs: []rules.Func{
 		func(d *dag.DAG, s []int64) {
 			r0 := keepsUpperHalf(d, dag.Value(s[0]), int64(s[1]))
@@ -65,6 +71,14 @@ var preprocessRules = rules.Load(rules.Table{
 		},
 		func(d *dag.DAG, s []int64) {
 			r0 := signedLow(int64(s[0]))
+			s[0] = int64(r0)
+		},
+		func(d *dag.DAG, s []int64) {
+			r0 := rules.IsPowerOf2(int64(s[0]))
+			s[0] = rules.Bool(r0)
+		},
+		func(d *dag.DAG, s []int64) {
+			r0 := rules.Log2(int64(s[0]))
 			s[0] = int64(r0)
 		},
 		func(d *dag.DAG, s []int64) {

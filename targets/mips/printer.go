@@ -11,9 +11,11 @@ func (s *subtarget) dialect() *asm.Target {
 	dialect := &asm.Target{
 		Comment: "#", PrivatePrefix: "$", Half: ".2byte", Word: ".4byte", Quad: ".8byte", String: ".asciz",
 		JumpTableEntry: ".4byte", PIC: s.pic, IndirectExceptions: true, FunctionLogAlign: 2,
-		InlineStart: []string{"#APP", ".set\tpush", ".set\tat", ".set\tmacro", ".set\treorder"},
-		InlineEnd:   []string{".set\tpop", "#NO_APP"},
-		FileStart:   s.printFileStart, FunctionStart: printFunctionStart, BodyStart: printBodyStart, BodyEnd: printBodyEnd,
+		// Only their own directives mark these sections for the linker to place within reach of $gp.
+		ShortSections: []string{".sdata", ".sbss"},
+		InlineStart:   []string{"#APP", ".set\tpush", ".set\tat", ".set\tmacro", ".set\treorder"},
+		InlineEnd:     []string{".set\tpop", "#NO_APP"},
+		FileStart:     s.printFileStart, FunctionStart: printFunctionStart, BodyStart: printBodyStart, BodyEnd: printBodyEnd,
 		Template: shortSpelling, InlineOperand: s.printInlineOperand, SmallSection: s.smallSection,
 	}
 	if s.pic {
@@ -46,7 +48,6 @@ func (s *subtarget) printFileStart(w *asm.Writer) {
 	if s.has(noOddSingles | fpxx) {
 		w.Directive(".module\tnooddspreg")
 	}
-	w.Directive(".text")
 }
 
 func printNamed(p *asm.Printer, directive string) {
@@ -152,7 +153,7 @@ func printCallHint(p *asm.Printer, call *mir.Instr) {
 
 func (s *subtarget) smallSection(v asm.Variable) asm.Section {
 	switch {
-	case !s.isSmallData(v.Global):
+	case v.Global.Section != "" || !s.isSmallData(v.Global):
 		return asm.Section{}
 	case v.Zero:
 		return asm.Section{Name: ".sbss", Flags: "aw", Type: "nobits"}

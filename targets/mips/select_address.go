@@ -31,6 +31,15 @@ func address(d *dag.DAG, a dag.Value) (base, offset dag.Value, ok bool) {
 	return addressFor(d, a, LW)
 }
 
+// indexedAddress matches a sum of two registers that nothing else needs.
+func indexedAddress(d *dag.DAG, a dag.Value) (base, index dag.Value, ok bool) {
+	if d.Op(a) != dag.Add || !d.OneUse(a) || !hasR2(d) || hasR6(d) {
+		return dag.None, dag.None, false
+	}
+	base, index = d.Arg(a, 0), d.Arg(a, 1)
+	return base, index, !isConstant(d, index) && d.Op(base) != nodeLo && d.Op(index) != nodeLo
+}
+
 // shortAddress is address for the instructions whose offset has only nine bits.
 func shortAddress(d *dag.DAG, a dag.Value) (base, offset dag.Value, ok bool) {
 	return addressFor(d, a, LL_R6)

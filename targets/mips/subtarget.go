@@ -79,8 +79,9 @@ func (c *config) setCPU(cpu string) error {
 	return nil
 }
 
-// setFeatures applies a list such as "+msa,-fp64".
-func (c *config) setFeatures(list string) error {
+// setFeatures applies a list such as "+msa,-fp64". A function's own list may name anything that leaves the calling
+// convention alone, such as a denser encoding: plain MIPS32 code is right for it too.
+func (c *config) setFeatures(list string, fromFunction bool) error {
 	for word := range strings.SplitSeq(list, ",") {
 		name, off := strings.CutPrefix(strings.TrimPrefix(strings.TrimSpace(word), "+"), "-")
 		bit, isFeature := featureNames[name]
@@ -92,7 +93,7 @@ func (c *config) setFeatures(list string) error {
 			c.features |= bit
 		case isRelease:
 			c.release = max(c.release, release)
-		case name != "" && !slices.Contains(unusedExtensions, name):
+		case name == "single-float" || !fromFunction && name != "" && !slices.Contains(unusedExtensions, name):
 			return fmt.Errorf("the Mips feature '%s' is not supported; choose among %s", name, listNames(featureNames))
 		}
 	}

@@ -118,6 +118,8 @@ func mipsInstance(r *rand.Rand, desc *mach.Desc) string {
 			return "$24"
 		case strings.HasSuffix(before, "("):
 			return "$14"
+		case after == "(" && info.Type == mach.RegOperand:
+			return "$1"
 		case after == "(" && strings.ContainsAny(before[2:3], "lr"):
 			return fmt.Sprint(r.IntN(16) - 8)
 		case after == "(":
@@ -135,6 +137,9 @@ func mipsInstance(r *rand.Rand, desc *mach.Desc) string {
 	})
 	if _, address, _ := strings.Cut(text, ","); strings.HasPrefix(text, "sc\t") {
 		text = "ll $1," + address + "\n\t" + text
+	}
+	if strings.Contains(text, "$1(") {
+		text = fmt.Sprintf("addiu $1, $zero, %d\n\t%s", 8*(r.IntN(6)-3), text)
 	}
 	if desc.Is(mach.DelaySlot) {
 		text += "\n\taddiu $15, $15, 2"

@@ -37,6 +37,10 @@ var Targets = []Target{
 	{"hexagon", "hexagon", "hexagonv67", "", "qemu-hexagon", "-mv67 -G0", noSmallData},
 	{"mips32", "mipsel-linux-gnu", "mips32", "", "qemu-mipsel", "-march=mips32 -mfp32", ""},
 	{"mips32r6", "mipsel-linux-gnu", "mips32r6", "", "qemu-mipsel -cpu mips32r6-generic", "-march=mips32r6", ""},
+	{"soft-float", "mipsel-linux-gnu", "mips32r2", "+soft-float", "qemu-mipsel", "-march=mips32r2 -msoft-float", ""},
+	{"fpxx", "mips-linux-gnu", "mips32", "+fpxx,+nooddspreg", "qemu-mips", "-march=mips32 -mfpxx -mno-odd-spreg", ""},
+	{"fp64a", "mips-linux-gnu", "mips32r2", "+fp64,+nooddspreg", "qemu-mips -cpu 24Kf", "-march=mips32r2 -mfp64 -mno-odd-spreg", ""},
+	{"msa-be", "mips-linux-gnu", "mips32r5", "+msa,+fp64,+nan2008", "qemu-mips -cpu P5600", "-march=mips32r5 -mfp64 -mmsa -mnan=2008", ""},
 	{"msa", "mipsel-linux-gnu", "mips32r5", "+msa,+fp64,+nan2008", "qemu-mipsel -cpu P5600", "-march=mips32r5 -mfp64 -mmsa -mnan=2008", ""},
 	{
 		"hvx", "hexagon", "hexagonv67", "+hvxv67,+hvx-length128b", "qemu-hexagon",

@@ -38,6 +38,11 @@ func isConstant(d *dag.DAG, x dag.Value) bool { return d.IsConstantLike(x) }
 // isNumber reports whether x is wider than a predicate, so that all basic arithmetic exists for its type.
 func isNumber(d *dag.DAG, x dag.Value) bool { return d.Type(x).ElementBits() > 1 }
 
+// takesNonNegative reports whether the sign bit of a node's operand is clear, by its flag or by its known bits.
+func takesNonNegative(d *dag.DAG, n dag.Value) bool {
+	return d.Flags(n)&dag.NonNegative != 0 || isNonNegative(d, d.Arg(n, 0))
+}
+
 // isNonNegative reports whether the sign bit of x is certainly clear.
 func isNonNegative(d *dag.DAG, x dag.Value) bool { return d.KnownBits(x).IsNonNegative() }
 

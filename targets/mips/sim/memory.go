@@ -40,6 +40,8 @@ func (in instruction) loadStore() func() {
 	}
 	f := in.floatOperand(0)
 	switch in.mnemonic {
+	case "lwxc1", "swxc1", "ldxc1", "sdxc1":
+		return in.indexedAccess()
 	case "lwc1":
 		return func() { *f.low = c.Load32(*base + offset) }
 	case "swc1":
@@ -50,6 +52,20 @@ func (in instruction) loadStore() func() {
 		return func() { c.Store64(*base+offset, f.double()) }
 	}
 	return nil
+}
+
+// indexedAccess decodes the floating-point accesses whose address is written as index(base).
+func (in instruction) indexedAccess() func() {
+	c, f, index, base := in.cpu, in.floatOperand(0), in.source(1), in.source(2)
+	switch in.mnemonic {
+	case "lwxc1":
+		return func() { *f.low = c.Load32(*base + *index) }
+	case "swxc1":
+		return func() { c.Store32(*base+*index, *f.low) }
+	case "ldxc1":
+		return func() { f.setDouble(c.Load64(*base + *index)) }
+	}
+	return func() { c.Store64(*base+*index, f.double()) }
 }
 
 // partialWord decodes the accesses that join the addressed byte and the less significant ("left") or more significant
