@@ -28,7 +28,9 @@ type Inst struct {
 	Ordering, FailureOrdering Ordering
 	// Intrinsic is not intrinsic.None for a call of an intrinsic.
 	Intrinsic intrinsic.ID
-	Flags     Flags
+	// AliasClass, if it is not 0, stands for the source type of a load or store: different classes never overlap.
+	AliasClass uint16
+	Flags      Flags
 	// Align is in bytes, and never 0 on an instruction that has one.
 	Align  uint32
 	Block  BlockID

@@ -91,7 +91,7 @@ func (fn *Function) identifyObject(mem *mir.Mem, base ir.Value) {
 // AccessMem describes the memory that a load, store or atomic instruction touches.
 func (fn *Function) AccessMem(pointer ir.Value, in *ir.Inst, t *ir.Type) mir.Mem {
 	mem := fn.Mem(pointer, int(in.Align))
-	mem.Ordering = mir.Ordering(in.Ordering)
+	mem.Ordering, mem.Type, mem.Region = mir.Ordering(in.Ordering), in.AliasClass, fn.regionOf(pointer)
 	if in.Flags.Has(ir.FlagVolatile) {
 		mem.Flags |= mir.MemVolatile
 	}
@@ -105,6 +105,24 @@ func (fn *Function) AccessMem(pointer ir.Value, in *ir.Inst, t *ir.Type) mir.Mem
 		mem.Flags |= mir.MemDereferenceable
 	}
 	return mem
+}
+
+func (fn *Function) regionOf(pointer ir.Value) mir.Region {
+	root := fn.body.Underlying(pointer)
+	var object mir.Mem
+	switch fn.identifyObject(&object, root); {
+	case object.Base == mir.BaseArgument:
+		return mir.RegionArguments
+	case object.Base == mir.BaseGlobal:
+		return mir.ObjectRegion(object.Object, true)
+	case object.Base == mir.BaseNoAlias:
+		return mir.ObjectRegion(object.Object, false)
+	case object.Base == mir.BaseFrame:
+		return mir.ObjectRegion(uint32(len(fn.body.Func.Params))+object.Object, false)
+	case fn.body.At(root).Op == ir.OpAlloca:
+		return mir.RegionDynamic
+	}
+	return mir.RegionUnknown
 }
 
 // objectSize returns how many bytes certainly exist at the base of an access.

@@ -59,6 +59,36 @@ const (
 	BaseConstant
 )
 
+// Region names the object that an access lies in. Unlike the base, it holds through phis, and so all through a loop.
+type Region uint16
+
+// The regions that are no single object. Each later one is a global if it is even, and else an object that no other
+// argument can point to.
+const (
+	RegionUnknown Region = iota
+	// RegionArguments is all that the plain pointer arguments may point to.
+	RegionArguments
+	_
+	// RegionDynamic holds all dynamic allocas, which may take each other's place.
+	RegionDynamic
+	firstObjectRegion
+)
+
+// ObjectRegion returns the region of the global, or of the other object, with a number. Numbers may share a region.
+func ObjectRegion(number uint32, isGlobal bool) Region {
+	const objects = 1 << 14
+	region := firstObjectRegion + 2*Region(number%objects)
+	if !isGlobal {
+		region++
+	}
+	return region
+}
+
+func (r Region) mayOverlap(other Region) bool {
+	low, high := min(r, other), max(r, other)
+	return low == high || low == RegionUnknown || low == RegionArguments && high%2 == 0
+}
+
 // Mem describes a memory access. It compares with ==.
 type Mem struct {
 	// Offset is from the base. Size is in bytes, or 0 if unknown.
@@ -68,6 +98,7 @@ type Mem struct {
 	Align uint32
 	// Type, when not 0, stands for a source-language type: accesses of different types never overlap.
 	Type     uint16
+	Region   Region
 	Base     BaseKind
 	Flags    MemFlags
 	Ordering Ordering
@@ -128,7 +159,7 @@ func (f *Func) MayAlias(first, second MemID) bool {
 	case a.Base == BaseFrame && b.Base == BaseFrame:
 		x, y := &f.Frame.Objects[a.Object], &f.Frame.Objects[b.Object]
 		return x.Kind == ObjectFixed && y.Kind == ObjectFixed && rangesOverlap(a, b, y.Offset-x.Offset) || x.Shared && y.Shared
-	case a.Type != b.Type && a.Type != 0 && b.Type != 0 && !f.Frame.HasShared:
+	case (a.Type != b.Type && a.Type != 0 && b.Type != 0 || !a.Region.mayOverlap(b.Region)) && !f.Frame.HasShared:
 		return false
 	case b.Base == BaseFrame:
 		kind := f.Frame.Objects[b.Object].Kind

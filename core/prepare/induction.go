@@ -157,7 +157,7 @@ func (x *induction) isConstant() bool { return x.step == linear{} && x.start.isC
 func (r *loopReducer) derive(in ir.Inst) (induction, bool) {
 	x, ok := r.describe(in.Args[0])
 	switch {
-	case !ok || in.Op == ir.OpPtrToInt || in.Op == ir.OpIntToPtr || in.Op == ir.OpBitCast:
+	case !ok || in.Op == ir.OpPtrToInt || in.Op == ir.OpBitCast:
 		return x, ok
 	case in.Op == ir.OpGetElementPtr:
 		offset := r.splitAddress(&in, func(index ir.Value, scale int64) {

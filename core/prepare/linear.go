@@ -175,19 +175,21 @@ func (r *loopReducer) trailingZeros(sum linear) int {
 // hoist computes a sum in the loop's preheader, as a word of the given type.
 func (r *loopReducer) hoist(sum linear, t *ir.Type) ir.Value {
 	r.inPreheader()
-	base := ir.NoValue
+	// A getelementptr tells later passes which object the address lies in, so it needs a base beyond doubt.
+	var base term
+	pointers := 0
 	for _, part := range sum.used() {
-		if t == ir.Ptr && base == ir.NoValue && part.factor == 1 && r.body.TypeOf(part.value) == ir.Ptr {
-			base = part.value
+		if r.body.TypeOf(part.value) == ir.Ptr {
+			base, pointers = part, pointers+1
 		}
 	}
-	if base == ir.NoValue {
+	if t != ir.Ptr || pointers != 1 || base.factor != 1 {
 		return r.cast(ir.OpIntToPtr, r.computeSum(sum), t)
 	}
-	if rest := sum.minus(valueSum(base)); !rest.isConstant() {
-		base = r.offset(base, r.computeSum(rest.variablePart()))
+	if rest := sum.minus(valueSum(base.value)); !rest.isConstant() {
+		base.value = r.offset(base.value, r.computeSum(rest.variablePart()))
 	}
-	return r.displace(base, sum.constant)
+	return r.displace(base.value, sum.constant)
 }
 
 func (r *loopReducer) inPreheader() {

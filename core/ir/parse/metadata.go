@@ -12,7 +12,7 @@ import (
 
 // nodeDefinition notes where the content of "!N = …" stands.
 func (p *moduleParser) nodeDefinition() {
-	offset := p.file.nodes.at(p.text)
+	id, offset := p.text, p.file.nodes.at(p.text)
 	if *offset != 0 {
 		p.fail("the metadata node '" + p.spelling() + "' is defined twice")
 	}
@@ -22,6 +22,9 @@ func (p *moduleParser) nodeDefinition() {
 	p.acceptWord("distinct")
 	*offset = int32(p.start)
 	p.skipMetadata()
+	if p.file.aliasRoot == "" && strings.HasSuffix(p.source[:p.previousEnd], aliasRootEnd) {
+		p.file.aliasRoot = id
+	}
 }
 
 // skipMetadata passes over a reference, a string, a list or a specialized node.
@@ -212,6 +215,8 @@ func (p *BodyParser) attachment(in *ir.Inst, source *ir.Source) {
 	switch kind {
 	case "dbg":
 		source.Debug = p.location()
+	case "tbaa":
+		in.AliasClass = p.aliasClass()
 	case "prof":
 		p.branchWeights(in)
 	case "range":

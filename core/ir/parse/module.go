@@ -24,8 +24,10 @@ type File struct {
 	groups     map[string]*attributeGroup
 	bodies     map[*ir.Global]*bodyText
 	// nodes holds the offset of each numbered metadata node's content.
-	nodes  nameTable[int32]
-	prints fingerprints
+	nodes nameTable[int32]
+	// aliasRoot is the number of the first root of type-based alias metadata. Types under other roots are ignored.
+	aliasRoot string
+	prints    fingerprints
 }
 
 // bodyText says where a function's definition stands.

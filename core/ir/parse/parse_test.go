@@ -108,6 +108,31 @@ func TestModuleAndMetadata(t *testing.T) {
 	}
 }
 
+func TestAliasClasses(t *testing.T) {
+	const source = `define void @f(ptr %p) {
+		store i32 0, ptr %p, !tbaa !10  store i32 0, ptr %p, !tbaa !11  store ptr %p, ptr %p, !tbaa !12
+		store ptr %p, ptr %p, !tbaa !13  store i8 0, ptr %p, !tbaa !14  store i32 0, ptr %p, !tbaa !15
+		ret void }
+		!0 = !{!"Simple C/C++ TBAA"}  !1 = !{!"omnipotent char", !0, i64 0}  !2 = !{!"int", !1, i64 0}
+		!3 = !{!"any pointer", !1, i64 0}  !4 = !{!"p1 int", !3, i64 0}  !5 = !{!"pair", !3, i64 0, !2, i64 4}
+		!6 = !{!"Simple C++ TBAA"}  !7 = !{!"omnipotent char", !6, i64 0}  !8 = !{!"long", !7, i64 0}
+		!10 = !{!2, !2, i64 0}  !11 = !{!5, !2, i64 4}  !12 = !{!3, !3, i64 0}  !13 = !{!4, !4, i64 0}
+		!14 = !{!1, !1, i64 0}  !15 = !{!8, !8, i64 0}`
+	var classes []uint16
+	_, err := read(source, func(body *ir.Body) {
+		for _, v := range body.Blocks[0].Insts[:6] {
+			classes = append(classes, body.At(v).AliasClass)
+		}
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	integer, pointer := classes[0], classes[2]
+	if integer == pointer || min(integer, pointer) == 0 || !slices.Equal(classes, []uint16{integer, integer, pointer, pointer, 0, 0}) {
+		t.Errorf("the classes are %v", classes)
+	}
+}
+
 func TestFilesAsPeopleSaveThem(t *testing.T) {
 	want := printed(t, everything)
 	for name, variant := range map[string]string{

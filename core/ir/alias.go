@@ -1,0 +1,35 @@
+package ir
+
+import "slices"
+
+// Underlying returns the one value from which a pointer is derived by getelementptrs, phis and selects. It returns
+// NoValue if there are several, or if a short search does not tell.
+func (b *Body) Underlying(pointer Value) Value {
+	const mostVisited = 24
+	var storage [mostVisited]Value
+	visited, root := append(storage[:0], pointer), NoValue
+	for i := 0; i < len(visited); i++ {
+		var sources []Value
+		switch in := b.At(visited[i]); {
+		case in.Op == OpGetElementPtr:
+			sources = in.Args[:1]
+		case in.Op == OpPhi:
+			sources = in.Args
+		case in.Op == OpSelect:
+			sources = in.Args[1:]
+		case root != NoValue && !b.SameValue(root, visited[i]):
+			return NoValue
+		default:
+			root = visited[i]
+		}
+		if len(visited)+len(sources) > mostVisited {
+			return NoValue
+		}
+		for _, source := range sources {
+			if !slices.Contains(visited, source) {
+				visited = append(visited, source)
+			}
+		}
+	}
+	return root
+}
