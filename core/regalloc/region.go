@@ -11,6 +11,9 @@ import (
 const (
 	maxRegionDepth  = 3
 	maxRegionRounds = 3
+	maxCandidates   = 3
+	// acrossCalls discounts a register that calls overwrite, for the blocks that its estimate has not seen.
+	acrossCalls = 0.9
 	// forbidden outweighs every gain.
 	forbidden = 1e30
 	// idleCost is what a region with no register in view pays, per run, for a block that it only passes through.
@@ -31,6 +34,7 @@ type regionSplitter struct {
 
 	piece     *piece
 	blocks    []regionBlock
+	touched   []int
 	junctions []int32
 	taken     []bool
 	graph     cutGraph
@@ -124,7 +128,7 @@ func (r *regionSplitter) split(p *piece) bool {
 		}
 		r.carve(best)
 	}
-	if r.weigh(mach.NoReg) {
+	if r.bound(mach.NoReg) > 0 && r.weigh(mach.NoReg) {
 		r.graph.solve()
 		r.keepChoice()
 		r.carve(mach.NoReg)
@@ -144,7 +148,7 @@ func (b *regionBlock) untaken() []touch { return b.touches[b.takenFirst : len(b.
 
 func (r *regionSplitter) describe(p *piece) {
 	a := r.a
-	r.piece, r.blocks, r.junctions = p, r.blocks[:0], r.junctions[:0]
+	r.piece, r.blocks, r.touched, r.junctions = p, r.blocks[:0], r.touched[:0], r.junctions[:0]
 	spans, touches := p.spans, p.touches
 	for place := int32(0); len(spans) > 0; place++ {
 		place = max(place, a.placeOf[spans[0].start.index()])
@@ -158,7 +162,7 @@ func (r *regionSplitter) describe(p *piece) {
 		block := regionBlock{spans: spans[:count], place: place, in: noNode, out: noNode, earlier: notBusy}
 		if len(touches) > 0 && a.placeOf[touches[0].index] == place {
 			block.touches = touches[:a.countInBlock(touches)]
-			touches = touches[len(block.touches):]
+			touches, r.touched = touches[len(block.touches):], append(r.touched, len(r.blocks))
 		}
 		if spans[0].start <= start {
 			block.in = r.node(2 * place)
@@ -186,32 +190,60 @@ func (r *regionSplitter) node(side int32) int32 {
 	return r.nodeOf[junction] - 1
 }
 
-// bestRegister returns the register whose free stretches save most, and leaves its nodes in r.chosen.
-func (r *regionSplitter) bestRegister() mach.Reg {
-	a, best, bestSaving, triedUnsaved := r.a, mach.NoReg, float32(0), false
+// candidate is a register with an estimate of what it saves.
+type candidate struct {
+	reg    mach.Reg
+	saving float32
+}
+
+// shortlist returns the registers that look best from the blocks with touches alone, the very best first.
+func (r *regionSplitter) shortlist() (best [maxCandidates]candidate) {
+	a, triedUnsaved := r.a, false
+	clobbered, _ := a.crossedCalls(r.piece)
 	for _, reg := range a.orderOf(r.piece.vreg) {
-		var cost float32
-		if a.unsaved.Overlaps(a.f.Machine.Units(reg)) {
-			if cost = a.saveCost(); triedUnsaved {
+		units := a.f.Machine.Units(reg)
+		if a.unsaved.Overlaps(units) {
+			if triedUnsaved {
 				continue
 			}
 			triedUnsaved = true
 		}
-		bonus := 1 + min(a.hintGain(reg), 1)/64
-		if r.bound(reg)*bonus-cost <= bestSaving || !r.weigh(reg) {
-			continue
+		next := candidate{reg, r.net(reg, r.bound(reg))}
+		if clobbered.Overlaps(units) {
+			next.saving *= acrossCalls
 		}
-		r.graph.work = 0
-		saving := r.graph.solve()*bonus - cost
-		if r.budget -= r.graph.work / 4; saving > bestSaving {
-			best, bestSaving = reg, saving
-			r.keepChoice()
-		}
-		if r.budget < 0 {
-			break
+		for i := range best {
+			if next.saving > best[i].saving {
+				best[i], next = next, best[i]
+			}
 		}
 	}
 	return best
+}
+
+// net corrects a saving for the first use of a register that must be saved, and breaks ties in favour of hints.
+func (r *regionSplitter) net(reg mach.Reg, saving float32) float32 {
+	if r.a.unsaved.Overlaps(r.a.f.Machine.Units(reg)) {
+		saving -= r.a.saveCost()
+	}
+	return saving * (1 + min(r.a.hintGain(reg), 1)/64)
+}
+
+// bestRegister returns the register whose free stretches save most, and leaves its nodes in r.chosen.
+func (r *regionSplitter) bestRegister() mach.Reg {
+	var best candidate
+	for _, next := range r.shortlist() {
+		if next.saving <= best.saving || r.budget < 0 || !r.weigh(next.reg) {
+			continue
+		}
+		r.graph.work = 0
+		next.saving = r.net(next.reg, r.graph.solve())
+		if r.budget -= r.graph.work / 4; next.saving > best.saving {
+			best = next
+			r.keepChoice()
+		}
+	}
+	return best.reg
 }
 
 func (r *regionSplitter) keepChoice() {
@@ -323,7 +355,7 @@ func (r *regionSplitter) gains(b *regionBlock, blocked busy) (in, out float32) {
 
 // bound returns the most that a register could save, from the blocks with touches alone.
 func (r *regionSplitter) bound(reg mach.Reg) (saving float32) {
-	for i := range r.blocks {
+	for _, i := range r.touched {
 		if b := &r.blocks[i]; len(b.untaken()) > 0 {
 			in, out := r.gains(b, r.obstacles(b, reg))
 			if b.in != noNode && !r.taken[b.in] {
