@@ -19,6 +19,8 @@ func (fb *builder) layOut() {
 		fb.addScratchSlot(class)
 	}
 	if reach := fb.placeObjects(); fb.plan.Reach != 0 && reach > fb.plan.Reach {
+		// One for an address, and one for a value that a pseudo-instruction takes there.
+		fb.addScratchSlot(fb.plan.Scratch)
 		fb.addScratchSlot(fb.plan.Scratch)
 		fb.placeObjects()
 	}

@@ -1,6 +1,8 @@
 package frame
 
 import (
+	"slices"
+
 	"dagbolt/core/mach"
 	"dagbolt/core/mir"
 	"dagbolt/core/trace"
@@ -40,17 +42,25 @@ func (fb *builder) scavenge() {
 	}
 }
 
-// findScratch replaces a virtual register from its definition to last, after which the given registers are live.
+// findScratch replaces a virtual register from its definition to last, after which the given registers are live. A
+// chain of registers, each last read to compute the next, shares one.
 func (fb *builder) findScratch(last *mir.Instr, vreg mach.Reg, live *mach.UnitSet, avoid mach.UnitSet) {
-	f, first := fb.f, last
+	f, first, alone := fb.f, last, true
+	class, chain := f.ClassOf(vreg), []mach.Reg{vreg}
 	for ; ; first = first.Prev {
 		reads, writes := f.Effects(first)
 		avoid.Add(&reads)
-		if avoid.Add(&writes); beginsLife(first, vreg) || first.Prev == nil {
-			break
+		avoid.Add(&writes)
+		others := slices.DeleteFunc(virtualRegs(first), func(r mach.Reg) bool { return slices.Contains(chain, r) })
+		if beginsLife(first, chain[len(chain)-1]) {
+			if !alone || len(others) != 1 || f.ClassOf(others[0]) != class || first.Operands[0].Is(mir.EarlyClobber) {
+				break
+			}
+			chain = append(chain, others[0])
+		} else {
+			alone = alone && len(others) == 0
 		}
 	}
-	class := f.ClassOf(vreg)
 	busy := *live
 	busy.Add(&avoid)
 	r := firstOutside(f, class, &busy)
@@ -60,11 +70,20 @@ func (fb *builder) findScratch(last *mir.Instr, vreg mach.Reg, live *mach.UnitSe
 	}
 	for in := first; in != last.Next; in = in.Next {
 		for i := range in.Operands {
-			if o := &in.Operands[i]; o.IsReg() && o.Reg() == vreg {
+			if o := &in.Operands[i]; o.IsReg() && slices.Contains(chain, o.Reg()) {
 				o.Index, o.Sub = uint32(f.Machine.Sub(r, o.Sub)), 0
 			}
 		}
 	}
+}
+
+func virtualRegs(in *mir.Instr) (regs []mach.Reg) {
+	for i := range in.Operands {
+		if in.Operands[i].IsVirtual() {
+			regs = append(regs, in.Reg(i))
+		}
+	}
+	return regs
 }
 
 func beginsLife(in *mir.Instr, vreg mach.Reg) (defines bool) {

@@ -77,7 +77,7 @@ func hashInstr(in *mir.Instr) uint32 {
 
 func (t *valueTable) find(flow *mir.Flow, in *mir.Instr, hash uint32, at int32) *mir.Instr {
 	f := in.Block.Func
-	for probes := 0; at != 0 && probes < maxProbes; at, probes = t.entries[at].next, probes+1 {
+	for probes := 0; at != 0 && probes < maxProbes; at = t.entries[at].next {
 		entry := &t.entries[at]
 		if entry.hash != hash || !sameValue(entry.in, in) || f.ClassOf(entry.in.Reg(0)) != f.ClassOf(in.Reg(0)) {
 			continue
@@ -85,6 +85,7 @@ func (t *valueTable) find(flow *mir.Flow, in *mir.Instr, hash uint32, at int32) 
 		if entry.in.Block == in.Block || !entry.late && flow.Dominates(entry.in.Block, in.Block) {
 			return entry.in
 		}
+		probes++
 	}
 	return nil
 }

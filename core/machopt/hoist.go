@@ -73,10 +73,10 @@ func (h *hoister) makePreheaders() {
 
 // hoist moves an instruction before the outermost loop in which its operands do not change.
 func (h *hoister) hoist(in *mir.Instr, innermost *mir.Loop) {
+	const maxLevels = 16
 	var best *mir.Loop
 	bestFreq := in.Block.Freq
-	for loop := innermost; loop != nil && h.isInvariant(in, loop); loop = loop.Parent {
-		h.f.Ctx.Spend(1)
+	for loop := innermost; loop != nil && innermost.Depth-loop.Depth < maxLevels && h.isInvariant(in, loop); loop = loop.Parent {
 		if before := h.loops[loop.Header.ID].preheader; before != nil && before.Freq < bestFreq && h.hasRoom(in, loop) {
 			best, bestFreq = loop, before.Freq
 		}

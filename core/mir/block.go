@@ -20,6 +20,8 @@ const Always Prob = 1 << 31
 type Edge struct {
 	To   *Block
 	Prob Prob
+	// place is probably the edge's index in To.Preds, which spares a search among thousands.
+	place int32
 }
 
 // Block is a basic block. Control that passes its last instruction goes on in Next.
@@ -140,35 +142,51 @@ func (b *Block) AddSucc(to *Block, prob Prob) {
 		edge.Prob = Prob(min(uint64(edge.Prob)+uint64(prob), uint64(Always)))
 		return
 	}
-	b.Succs = append(b.Succs, Edge{to, prob})
+	b.Succs = append(b.Succs, Edge{to, prob, int32(len(to.Preds))})
 	to.Preds = append(to.Preds, b)
 }
 
 // RemoveSucc removes an edge and returns its probability. It changes no instruction.
 func (b *Block) RemoveSucc(to *Block) Prob {
 	i := b.SuccIndex(to)
-	prob := b.Succs[i].Prob
+	edge := b.Succs[i]
 	b.Succs = slices.Delete(b.Succs, i, i+1)
-	to.dropPred(b)
-	return prob
+	b.leave(edge)
+	return edge.Prob
 }
 
-func (b *Block) dropPred(pred *Block) {
+// placeAmongPreds returns the block's index in the predecessors of one of its successors.
+func (b *Block) placeAmongPreds(edge Edge) int32 {
+	if int(edge.place) < len(edge.To.Preds) && edge.To.Preds[edge.place] == b {
+		return edge.place
+	}
+	return int32(slices.Index(edge.To.Preds, b))
+}
+
+// leave takes the block out of the predecessors of one of its successors.
+func (b *Block) leave(edge Edge) {
+	const fewSuccs = 4
 	b.Func.flowValid = false
-	i, last := slices.Index(b.Preds, pred), len(b.Preds)-1
-	b.Preds[i] = b.Preds[last]
-	b.Preds = b.Preds[:last]
+	to, place := edge.To, b.placeAmongPreds(edge)
+	moved := to.Preds[len(to.Preds)-1]
+	to.Preds[place] = moved
+	to.Preds = to.Preds[:len(to.Preds)-1]
+	for i := range moved.Succs[:min(len(moved.Succs), fewSuccs)] {
+		if moved.Succs[i].To == to {
+			moved.Succs[i].place = place
+		}
+	}
 }
 
 // ReplaceSucc makes an edge lead elsewhere. It changes no instruction; see Redirect.
 func (b *Block) ReplaceSucc(old, to *Block) {
-	b.Func.flowValid = false
 	if b.HasSucc(to) {
 		b.AddSucc(to, b.RemoveSucc(old))
 		return
 	}
-	b.Succs[b.SuccIndex(old)].To = to
-	old.dropPred(b)
+	edge := &b.Succs[b.SuccIndex(old)]
+	b.leave(*edge)
+	edge.To, edge.place = to, int32(len(to.Preds))
 	to.Preds = append(to.Preds, b)
 }
 
@@ -189,7 +207,7 @@ func (b *Block) MoveSuccsTo(heir *Block) {
 	b.Func.flowValid = false
 	heir.Succs, b.Succs = b.Succs, heir.Succs[:0]
 	for _, edge := range heir.Succs {
-		edge.To.Preds[slices.Index(edge.To.Preds, b)] = heir
+		edge.To.Preds[b.placeAmongPreds(edge)] = heir
 		edge.To.RenamePhiPred(b, heir)
 	}
 }

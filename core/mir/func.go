@@ -178,7 +178,7 @@ func (f *Func) MoveAfter(b, prev *Block) {
 // RemoveBlock takes a block out of the layout, with the edges that leave it and its inputs to phis.
 func (f *Func) RemoveBlock(b *Block) {
 	for _, edge := range b.Succs {
-		edge.To.dropPred(b)
+		b.leave(edge)
 		edge.To.RemovePhiPred(b)
 	}
 	b.Succs, f.flowValid = b.Succs[:0], false

@@ -46,7 +46,7 @@ func (v *verifier) require(holds bool, b *Block, in *Instr, complaint string) bo
 
 func (v *verifier) checkEdges(b *Block) {
 	for _, edge := range b.Succs {
-		v.require(!edge.To.IsRemoved() && slices.Contains(edge.To.Preds, b), b, nil, "a successor is gone or lacks the edge")
+		v.require(!edge.To.IsRemoved() && b.placeAmongPreds(edge) >= 0, b, nil, "a successor is gone or lacks the edge")
 	}
 	for _, pred := range b.Preds {
 		v.require(!pred.IsRemoved() && pred.SuccIndex(b) >= 0, b, nil, "a predecessor is gone or lacks the edge")
@@ -62,7 +62,7 @@ func (v *verifier) checkEdges(b *Block) {
 	}
 	for _, edge := range b.Succs {
 		reached := open || edge.To.IsPinned() || edge.To == b.FallThrough() || slices.Contains(named, edge.To)
-		v.require(reached, b, nil, "neither a branch nor the layout leads to the successor "+edge.To.String())
+		v.require(reached, b, nil, "neither a branch nor the layout leads to one of the successors")
 	}
 }
 

@@ -20,12 +20,16 @@ type coalescer struct {
 
 // web is a virtual register together with those merged into it.
 type web struct {
-	ranges [2][]segment
+	ranges [2]laneRange
 	// A register that was merged has become the part sub of the register parent.
 	parent int32
 	sub    mach.SubReg
 	built  bool
 }
+
+// laneRange is where one lane is live: two sorted lists that may overlap. Additions gather in the short one, so that a
+// web of thousands of registers is not shifted for each of them.
+type laneRange struct{ settled, recent []segment }
 
 func (c *coalescer) run(f *mir.Func) {
 	c.number(f)
@@ -59,7 +63,7 @@ func (c *coalescer) build(vreg int) *web {
 		for half := range int(c.halvesOf(vreg).all()+1) / 2 {
 			start := len(c.arena)
 			c.arena = c.appendSegments(c.arena, vreg, lowLane<<half)
-			w.ranges[half] = slices.Clip(c.arena[start:])
+			w.ranges[half].settled = slices.Clip(c.arena[start:])
 		}
 		for value := int32(len(c.original)); value < c.numValues; value++ {
 			c.original = append(c.original, value)
@@ -76,7 +80,8 @@ func (c *coalescer) noteCopy(in *mir.Instr, gap position, sameValue bool) {
 	c.copies = append(c.copies, in)
 	dst, src := c.rangesOf(in.Operands[0]), c.rangesOf(in.Operands[1])
 	for half := 0; sameValue && len(dst) == len(src) && half < len(dst); half++ {
-		to, from := dst[half][firstEndingAfter(dst[half], gap+atCore)], src[half][firstEndingAfter(src[half], gap)]
+		written, read := dst[half].settled, src[half].settled
+		to, from := written[firstEndingAfter(written, gap+atCore)], read[firstEndingAfter(read, gap)]
 		// A range that was rounded up to its hull stands for several values, and begins and ends at boundaries.
 		if to.start == gap+atCore && !c.isHull(in.Reg(1), from) {
 			c.original[to.value] = c.original[from.value]
@@ -89,7 +94,7 @@ func (c *coalescer) isHull(r mach.Reg, s segment) bool {
 }
 
 // rangesOf returns the ranges of the lanes that an operand names, or none if it names a piece of a lane.
-func (c *coalescer) rangesOf(o mir.Operand) [][]segment {
+func (c *coalescer) rangesOf(o mir.Operand) []laneRange {
 	w := c.build(o.Reg().Index())
 	switch touched, entirely := c.halvesOf(o.Reg().Index()).of(o.Sub); {
 	case !entirely:
@@ -143,12 +148,14 @@ func (c *coalescer) join(in *mir.Instr) {
 		return
 	}
 	for half := range kept {
-		if c.conflict(kept[half], merged[half]) {
+		a, b := &kept[half], &merged[half]
+		if c.conflict(a.settled, b.settled) || c.conflict(a.settled, b.recent) || c.conflict(a.recent, b.settled) ||
+			c.conflict(a.recent, b.recent) {
 			return
 		}
 	}
 	for half := range kept {
-		kept[half] = c.unite(kept[half], merged[half])
+		kept[half] = c.combine(kept[half], merged[half])
 	}
 	info, w := c.f.VReg(into.Reg()), &c.webs[from.Reg().Index()]
 	if info.Class = class; info.Hint == mach.NoReg && into.Sub == 0 {
@@ -175,10 +182,25 @@ func (c *coalescer) conflict(short, long []segment) bool {
 	return false
 }
 
+func (c *coalescer) combine(a, b laneRange) laneRange {
+	const alwaysSettle = 64
+	if len(a.settled) < len(b.settled) {
+		a, b = b, a
+	}
+	a.recent = c.unite(a.recent, c.unite(b.settled, b.recent))
+	if len(a.settled) < alwaysSettle || len(a.recent)*len(a.recent) > 4*len(a.settled) {
+		return laneRange{settled: c.unite(a.settled, a.recent)}
+	}
+	return a
+}
+
 // unite merges the shorter range into the longer from the back, so that growing a range at its end is cheap.
 func (c *coalescer) unite(short, long []segment) []segment {
 	if len(short) > len(long) {
 		short, long = long, short
+	}
+	if len(short) == 0 {
+		return long
 	}
 	total := len(long) + len(short)
 	if total > cap(long) {
@@ -205,7 +227,7 @@ func (c *coalescer) unite(short, long []segment) []segment {
 			long[last] = s
 		}
 	}
-	return long[:min(last+1, total)]
+	return long[:last+1]
 }
 
 func (c *coalescer) rename() {

@@ -82,8 +82,7 @@ func (Target) Resolve(in *mir.Instr, operand int) {
 	base, offset := SP, in.Block.Func.Frame.FromSP(in.Operands[operand].FrameIndex())+in.Operands[operand+1].Imm
 	if offset > reach {
 		at := mir.Before(in)
-		base, offset = at.Value(LI, mir.Imm(offset)), 0
-		at.Emit(ADD, mir.Reg(base), mir.Reg(base), mir.Reg(SP))
+		base, offset = at.Value(ADD, mir.Reg(at.Value(LI, mir.Imm(offset))), mir.Reg(SP)), 0
 	}
 	in.Operands[operand], in.Operands[operand+1] = mir.Reg(base), mir.Imm(offset)
 }

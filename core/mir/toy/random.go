@@ -29,7 +29,11 @@ func Random(f *mir.Func, seed uint64, debug bool) {
 	f.NeedsCFI, f.Verify = debug, true
 	g := generator{Rand: rand.New(rand.NewPCG(seed, 0)), f: f, debug: debug}
 	g.enter(f.NewBlock())
-	g.words, g.cells = 2+g.IntN(12), f.Frame.NewObject(int64(4*numCells+g.IntN(2)*200), 4)
+	g.words, g.cells = 2+g.IntN(12), f.Frame.NewObject(4*numCells, 4)
+	if g.IntN(2) == 0 {
+		// This puts the cells out of a load's reach.
+		f.Frame.NewSpill(2*reach, 4)
+	}
 	g.vars = []mach.Reg{g.copyOf(R0)}
 	if g.IntN(2) == 0 {
 		early, rest := g.branch(g.at.Value(MIX, g.word(), g.word()))
