@@ -78,3 +78,18 @@ func AppendValues(values []Value, layout *ir.Layout, t *ir.Type, attributes *ir.
 
 // ResultAddress is the hidden first argument of a function whose result does not fit in registers.
 var ResultAddress = Value{Type: vt.Pointer, Flags: StructReturn, Align: 4}
+
+// MemberRange returns which members of an aggregate a path of indices leads to.
+func MemberRange(t *ir.Type, path []int32) (first, count int) {
+	for _, index := range path {
+		if t.Kind == ir.ArrayKind {
+			first += int(index) * CountMembers(t.Elem)
+		} else {
+			for _, field := range t.Fields[:index] {
+				first += CountMembers(field)
+			}
+		}
+		t = t.Member(int(index))
+	}
+	return first, CountMembers(t)
+}

@@ -30,8 +30,8 @@ type AsmConstraint struct {
 	Matches int
 }
 
-// ParseConstraints splits a constraint string. Of several alternatives, written with |, the first is taken.
-func ParseConstraints(text string) []AsmConstraint {
+// parseConstraints splits a constraint string. Of several alternatives, written with |, the first is taken.
+func parseConstraints(text string) []AsmConstraint {
 	var constraints []AsmConstraint
 	for item := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == ',' }) {
 		item, _, _ = strings.Cut(item, "|")

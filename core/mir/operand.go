@@ -22,6 +22,7 @@ const (
 	KindBlockAddress      // Index is the SymbolID of the label of a block whose address is taken
 	KindTargetIndex       // Index means what the target says
 	KindSubRegIndex       // Imm is a mach.SubReg
+	KindRelation          // Imm is what a generic comparison tests, and Index the SymbolID of its spelling
 )
 
 // OperandFlags qualify an operand.

@@ -216,6 +216,8 @@ func (f *Func) OperandText(o Operand) string {
 		return fmt.Sprintf("f%d 0x%X", o.Index, uint64(o.Imm))
 	case KindRegMask:
 		return strings.ToLower(f.Machine.Masks[o.Index].Name)
+	case KindRelation:
+		return f.Symbols[o.Index].Name
 	case KindSubRegIndex:
 		return "%subreg." + f.Machine.SubRegs[o.Imm]
 	}

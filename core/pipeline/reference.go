@@ -57,7 +57,11 @@ func describeMachine(r *view.Reference, machine *mach.Machine) {
 		r.Instructions = append(r.Instructions, view.Instruction{Entry: view.Entry{Name: desc.Name, Doc: desc.Doc}, Syntax: syntaxOf(machine, desc)})
 	}
 	for _, reg := range machine.Regs[1:] {
-		for _, name := range append([]string{reg.Asm}, reg.Aliases...) {
+		names := append([]string{reg.Asm}, reg.Aliases...)
+		if inMachineIR := "$" + strings.ToLower(reg.Name); !slices.Contains(names, inMachineIR) {
+			names = append(names, inMachineIR)
+		}
+		for _, name := range names {
 			r.Registers = append(r.Registers, view.Entry{Name: name, Doc: reg.Doc})
 		}
 	}

@@ -28,7 +28,7 @@ type Matcher struct {
 
 // Apply rewrites a node by the first enabled rule of the table that fits it, and reports whether one did.
 func (m *Matcher) Apply(d *dag.DAG, table *Table, node dag.Value) bool {
-	rows := table.rowsFor(d.Op(node))
+	rows := table.RowsFor(d.Op(node))
 	if len(rows) == 0 {
 		return false
 	}
@@ -62,10 +62,6 @@ func (m *Matcher) setRoot(root dag.Value) {
 
 func (m *Matcher) value(slot uint16) dag.Value { return dag.Value(m.slots[slot]) }
 
-func hasCount(have int, want uint16) bool {
-	return have == int(want) || want >= OrMore && have >= int(want-OrMore)
-}
-
 // match runs the tests at the start of a row, and returns the code after its Commit, or nil if one fails.
 func (m *Matcher) match(code []uint16) []uint16 {
 	d, numbers := m.d, m.table.Numbers
@@ -73,20 +69,13 @@ func (m *Matcher) match(code []uint16) []uint16 {
 		switch code[0] {
 		case IsNode:
 			x, end := m.value(code[1]), 4+code[3]
-			ok = slices.Contains(code[4:end], uint16(d.Op(x))) && x.ResultNo() == 0 && hasCount(d.NumArgs(x), code[2])
+			ok = slices.Contains(code[4:end], uint16(d.Op(x))) && x.ResultNo() == 0 && HasCount(d.NumArgs(x), code[2])
 			m.matched, code = append(m.matched, x), code[end:]
 		case IsRoot:
 			m.numNamed = int(code[1] &^ OrMore)
-			ok, code = hasCount(len(m.rootArgs), code[1]), code[2:]
-		case IsType:
-			t, end := int64(d.Type(m.value(code[1]))), 3+code[2]
-			ok = false
-			for _, want := range code[3:end] {
-				ok = ok || numbers[want] == t
-			}
-			code = code[end:]
-		case IsClass:
-			ok, code = isOfClass(d.Type(m.value(code[1])), code[2]), code[3:]
+			ok, code = HasCount(len(m.rootArgs), code[1]), code[2:]
+		case IsType, IsClass:
+			ok, code = m.table.HasType(d.Type(m.value(code[1])), code)
 		case IsInt:
 			ok, code = m.isInt(m.value(code[1]), numbers[code[2]]), code[3:]
 		case IsLeaf:
@@ -125,16 +114,6 @@ func (m *Matcher) isInt(x dag.Value, want int64) bool {
 	return ok && have == want
 }
 
-func isOfClass(t vt.Type, class uint16) bool {
-	switch class {
-	case ClassInt:
-		return t.IsInt()
-	case ClassFloat:
-		return t.IsFloat()
-	}
-	return t.IsVector() == (class == ClassVector)
-}
-
 // isAccess takes a truncating store for one with AnyExt.
 func (m *Matcher) isAccess(extension dag.Extension, memory vt.Type) bool {
 	access := m.d.Access(m.root)
@@ -155,63 +134,14 @@ func (m *Matcher) extract(slots []int64, parts Func, numResults uint16, x dag.Va
 
 // evaluate runs one instruction of an expression and returns the code after it.
 func (m *Matcher) evaluate(code []uint16) []uint16 {
-	slots := &m.slots
 	switch code[0] {
 	case GetType:
-		slots[code[1]] = int64(m.d.Type(m.value(code[2])))
-	case Number:
-		slots[code[1]] = m.table.Numbers[code[2]]
-	case Move:
-		slots[code[1]] = slots[code[2]]
-	case Compute:
-		slots[code[1]] = compute(code[2], slots[code[3]], slots[code[4]])
-		return code[5:]
-	case SkipIf:
-		if slots[code[1]] == int64(code[2]) {
-			return code[4+code[3]:]
-		}
-		return code[4:]
+		m.slots[code[1]] = int64(m.d.Type(m.value(code[2])))
+		return code[3:]
 	case Call:
-		end := 4 + code[3]
-		for i, argument := range code[4:end] {
-			slots[int(code[1])+i] = slots[argument]
-		}
-		m.table.Funcs[code[2]](m.d, slots[code[1]:])
-		return code[end:]
-	default:
-		panic("rules: the table of " + m.rule.Name + " is out of date; run go generate")
+		rest := PassArguments(&m.slots, code)
+		m.table.Funcs[code[2]](m.d, m.slots[code[1]:])
+		return rest
 	}
-	return code[3:]
-}
-
-func compute(operator uint16, x, y int64) int64 {
-	switch operator {
-	case Plus:
-		return x + y
-	case Minus:
-		return x - y
-	case Times:
-		return x * y
-	case Quotient:
-		return x / y
-	case Remainder:
-		return x % y
-	case BitAnd:
-		return x & y
-	case BitOr:
-		return x | y
-	case BitXor:
-		return x ^ y
-	case BitClear:
-		return x &^ y
-	case ShiftLeft:
-		return x << uint64(y)
-	case ShiftRight:
-		return x >> uint64(y)
-	case Equal, NotEqual:
-		return Bool((x == y) == (operator == Equal))
-	case Less, GreaterOrEqual:
-		return Bool((x < y) == (operator == Less))
-	}
-	return Bool((x > y) == (operator == Greater))
+	return m.table.Evaluate(&m.slots, code)
 }

@@ -14,6 +14,8 @@ type Table struct {
 	// Numbers holds the constants and types that do not fit a code word.
 	Numbers []int64
 	Funcs   []Func
+	// NodeFuncs, in a table that GlobalISel shares, names each of Funcs that handles DAG values, and is "" for the others.
+	NodeFuncs []string
 
 	// The rows for a root kind op are byRoot[starts[op]:starts[op+1]].
 	starts []uint16
@@ -62,7 +64,8 @@ func Load(t Table) Table {
 	return t
 }
 
-func (t *Table) rowsFor(op dag.Op) []*Row {
+// RowsFor returns the rows for a root kind, in the order in which they are tried.
+func (t *Table) RowsFor(op dag.Op) []*Row {
 	if int(op)+1 >= len(t.starts) {
 		return nil
 	}

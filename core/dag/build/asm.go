@@ -2,7 +2,6 @@ package build
 
 import (
 	"slices"
-	"strings"
 
 	"dagbolt/core/abi"
 	"dagbolt/core/dag"
@@ -16,12 +15,7 @@ import (
 
 // asmOperand is an operand of inline assembly, with the constraint that was chosen for it.
 type asmOperand struct {
-	lowering.AsmConstraint
-	lowering.Constraint
-	code string
-	// value is the input, or the address of an indirect operand. t is the type of the data, or vt.None if no register holds it.
-	value dag.Value
-	t     vt.Type
+	lowering.AsmOperand
 	// first is where the operand starts among those of the instruction.
 	first int
 	regs  []mach.Reg
@@ -52,11 +46,16 @@ func (b *Builder) inlineAsm(v ir.Value, in *ir.Inst) {
 		op, s.shared = dag.InlineAsmBr, b.slots[v].reg
 	}
 	b.afterLoads()
-	s.bind(in, lowering.ParseConstraints(source.Constraints))
+	bound := b.fn.BindAsm(in, b.target.AsmConstraint)
+	for _, o := range bound {
+		s.operands = append(s.operands, asmOperand{AsmOperand: o})
+	}
 	for i := range s.operands {
 		s.add(&s.operands[i])
 	}
-	s.addClobbers()
+	for _, clobber := range b.fn.AsmClobbers(bound, b.target.AsmConstraint) {
+		s.nodes = append(s.nodes, d.Leaf(dag.Register, vt.Untyped, clobber))
+	}
 	b.f.InlineAsms = append(b.f.InlineAsms, mir.InlineAsm{Text: source.Text, Args: s.args})
 
 	chain, glue := b.root, dag.None
@@ -71,132 +70,8 @@ func (b *Builder) inlineAsm(v ir.Value, in *ir.Inst) {
 	s.readOutputs(v, d.Multi(op, []vt.Type{vt.Other, vt.Glue}, operands...))
 }
 
-// bind gives each constraint its argument, result or label, and chooses among its codes.
-func (s *asmStatement) bind(in *ir.Inst, constraints []lowering.AsmConstraint) {
-	args, results, labels := in.CallArgs(), s.memberTypes(nil, in.Type), in.Blocks[min(1, len(in.Blocks)):]
-	for _, c := range constraints {
-		o := asmOperand{AsmConstraint: c}
-		switch {
-		case c.Role == lowering.AsmClobber:
-		case c.Role == lowering.AsmLabel && len(labels) > 0:
-			o.value, labels = s.destination(labels[0]), labels[1:]
-		case c.Role == lowering.AsmOutput && !c.Indirect && len(results) > 0:
-			o.t, results = results[0].Type.VT, results[1:]
-		case (c.Role == lowering.AsmInput || c.Indirect) && len(args) > 0:
-			s.bindArgument(&o, args[0], &in.Call.Params[len(in.CallArgs())-len(args)])
-			args = args[1:]
-		default:
-			s.d.Fail("the inline assembly has more constraints than operands")
-		}
-		if c.Role <= lowering.AsmOutput {
-			s.choose(&o)
-		}
-		s.operands = append(s.operands, o)
-	}
-	if len(results) > 0 {
-		s.d.Fail("the inline assembly has more results than output constraints")
-	}
-}
-
-func (s *asmStatement) bindArgument(o *asmOperand, arg ir.Value, attributes *ir.ParamAttrs) {
-	values := s.valuesOf(arg)
-	if len(values) != 1 {
-		s.d.Fail("an operand of inline assembly cannot have the type %s", s.body.TypeOf(arg))
-	}
-	if o.value, o.t = values[0], s.d.Type(values[0]); !o.Indirect || attributes.Type == nil {
-		return
-	}
-	if o.t = attributes.Type.VT; o.t == vt.None {
-		if size := s.layout.Size(attributes.Type); size == 1 || size == 2 || size == 4 || size == 8 {
-			o.t = vt.Int(8 * int(size))
-		}
-	}
-}
-
-// choose picks the best code that suits an operand: an immediate, then wherever the value is already.
-func (s *asmStatement) choose(o *asmOperand) {
-	if o.Matches >= 0 {
-		if o.Matches >= len(s.operands) || s.operands[o.Matches].Role != lowering.AsmOutput {
-			s.d.Fail("an input of the inline assembly matches operand %d, which is no output", o.Matches)
-		}
-		o.Constraint, o.code = s.operands[o.Matches].Constraint, s.operands[o.Matches].code
-		return
-	}
-	best := 0
-	for _, code := range o.Codes {
-		meaning := s.meaning(o, code)
-		if rank := s.rank(o, &meaning); rank > best {
-			best, o.Constraint, o.code = rank, meaning, code
-		}
-	}
-	if best == 0 {
-		s.d.Fail("the inline assembly constraint %q is unknown, or does not suit its operand", strings.Join(o.Codes, ""))
-	}
-}
-
-func (s *asmStatement) meaning(o *asmOperand, code string) lowering.Constraint {
-	switch code {
-	case "i", "s":
-		return lowering.Constraint{Kind: lowering.ImmediateConstraint}
-	case "n":
-		return lowering.Constraint{Kind: lowering.ImmediateConstraint, Accepts: func(int64) bool { return true }}
-	case "X":
-		if o.Indirect {
-			return s.target.AsmConstraint("m", vt.Pointer)
-		}
-		if o.Role == lowering.AsmInput && s.immediate(o.value) != dag.None {
-			return lowering.Constraint{Kind: lowering.ImmediateConstraint}
-		}
-		code = "r"
-	}
-	if o.t == vt.None {
-		if memory := s.target.AsmConstraint(code, vt.Pointer); memory.Kind == lowering.MemoryConstraint {
-			return memory
-		}
-		return lowering.Constraint{}
-	}
-	return s.target.AsmConstraint(code, o.t)
-}
-
-// rank returns how well a constraint suits an operand, or 0 if not at all.
-func (s *asmStatement) rank(o *asmOperand, c *lowering.Constraint) int {
-	switch c.Kind {
-	case lowering.ImmediateConstraint:
-		if o.Role != lowering.AsmInput || o.Indirect {
-			return 0
-		}
-		leaf := s.immediate(o.value)
-		if leaf != dag.None && (c.Accepts == nil || s.d.Op(leaf) == dag.TargetConstant && c.Accepts(s.d.Number(leaf))) {
-			return 4
-		}
-	case lowering.MemoryConstraint:
-		if o.Indirect {
-			return 3
-		}
-		if o.Role == lowering.AsmInput {
-			return 1
-		}
-	case lowering.RegisterConstraint:
-		return 2
-	}
-	return 0
-}
-
-// immediate returns the final leaf for a value that the assembler can write itself, or dag.None.
-func (s *asmStatement) immediate(v dag.Value) dag.Value {
-	d := s.d
-	base, offset := d.BaseAndOffset(v)
-	switch c, isInt := d.Int(v); {
-	case isInt && d.Type(v) == vt.I1:
-		return d.Imm(c & 1)
-	case isInt:
-		return d.Imm(c)
-	case d.Op(v) == dag.ConstantFP && d.Type(v).Bits() <= 64:
-		return d.Imm(d.Bits(v).Int64())
-	case d.Op(base) == dag.GlobalAddress || d.Op(base) == dag.BlockAddress:
-		return d.WithOffset(d.AsTarget(base, 0), offset)
-	}
-	return dag.None
+var finalKinds = [...]dag.Op{
+	mir.KindImm: dag.TargetConstant, mir.KindGlobal: dag.TargetGlobalAddress, mir.KindBlockAddress: dag.TargetBlockAddress,
 }
 
 // add appends an operand's part of the instruction.
@@ -207,9 +82,9 @@ func (s *asmStatement) add(o *asmOperand) {
 	case o.Role == lowering.AsmClobber:
 		return
 	case o.Role == lowering.AsmLabel:
-		kind, s.nodes = mir.AsmLabel, append(s.nodes, o.value)
+		kind, s.nodes = mir.AsmLabel, append(s.nodes, s.destination(o.Label))
 	case o.Kind == lowering.ImmediateConstraint:
-		kind, s.nodes = mir.AsmImm, append(s.nodes, s.immediate(o.value))
+		kind, s.nodes = mir.AsmImm, append(s.nodes, s.d.Leaf(finalKinds[o.Immediate.Kind], vt.I32, o.Immediate))
 	case o.Kind == lowering.MemoryConstraint:
 		kind = mir.AsmMem
 		s.addMemory(o)
@@ -218,17 +93,14 @@ func (s *asmStatement) add(o *asmOperand) {
 	default:
 		s.addInput(o)
 	}
-	s.args = append(s.args, mir.AsmArg{Kind: kind, First: o.first, Count: len(s.nodes) - o.first, Constraint: o.code})
+	s.args = append(s.args, mir.AsmArg{Kind: kind, First: o.first, Count: len(s.nodes) - o.first, Constraint: o.Code})
 }
 
 func (s *asmStatement) addMemory(o *asmOperand) {
-	d, address := s.d, o.value
-	switch {
-	case o.Matches >= 0:
-		address = s.operands[o.Matches].value
-	case !o.Indirect:
-		slot := calls.NewTemporary(d, int64(o.t.Bytes()), 1)
-		address, s.root = slot.Address, slot.Store(d, s.root, o.value)
+	d, address := s.d, s.value(o.Value)
+	if !o.Indirect {
+		slot := calls.NewTemporary(d, int64(o.Held.Bytes()), 1)
+		address, s.root = slot.Address, slot.Store(d, s.root, s.value(o.Value))
 	}
 	base, offset := d.BaseAndOffset(address)
 	// Half of the range is left free, since a modifier may address the operand's second word.
@@ -242,28 +114,11 @@ func (s *asmStatement) addMemory(o *asmOperand) {
 
 // breakdown says how an operand lies in the registers of its constraint.
 func (o *asmOperand) breakdown() abi.Breakdown {
-	count := (o.t.Bits() + o.Type.Bits() - 1) / o.Type.Bits()
-	return abi.Breakdown{Piece: vt.Int(o.t.Bits()), Pieces: 1, Part: o.Type, Parts: count}
-}
-
-func (s *asmStatement) chooseRegisters(o *asmOperand) {
-	members := s.f.Machine.Classes[o.Class].Regs
-	for i := range o.breakdown().Parts {
-		switch next := slices.Index(members, o.Reg) + i; {
-		case o.Reg == mach.NoReg:
-			o.regs = append(o.regs, s.f.NewReg(o.Class))
-		case i == 0:
-			o.regs = append(o.regs, o.Reg)
-		case next >= i && next < len(members):
-			o.regs = append(o.regs, members[next])
-		default:
-			s.d.Fail("the register of the inline assembly constraint %q cannot hold a value of type %s", o.code, o.t)
-		}
-	}
+	return abi.Breakdown{Piece: vt.Int(o.Held.Bits()), Pieces: 1, Part: o.Type, Parts: o.NumRegisters()}
 }
 
 func (s *asmStatement) addOutput(o *asmOperand) {
-	if s.chooseRegisters(o); s.shared != mach.NoReg && !o.Indirect {
+	if o.regs = s.fn.AsmRegisters(&o.AsmOperand, s.d.NextOrigin()); s.shared != mach.NoReg && !o.Indirect {
 		s.shareOutput(o)
 	}
 	for _, reg := range o.regs {
@@ -277,10 +132,10 @@ func (s *asmStatement) addOutput(o *asmOperand) {
 
 // shareOutput has a callbr write the very registers that other blocks read, since no copy can follow its jump.
 func (s *asmStatement) shareOutput(o *asmOperand) {
-	held, count := s.legal.Registers(o.t)
+	held, count := s.legal.Registers(o.Held)
 	for i := range o.regs {
 		if o.Reg != mach.NoReg || held != o.Type || count != len(o.regs) || !s.f.Constrain(s.shared, o.Class) {
-			s.d.Fail("a callbr output of type %s with the constraint %q is not supported", o.t, o.code)
+			s.d.Fail("a callbr output of type %s with the constraint %q is not supported", o.Held, o.Code)
 		}
 		o.regs[i] = s.shared
 		s.shared++
@@ -288,14 +143,11 @@ func (s *asmStatement) shareOutput(o *asmOperand) {
 }
 
 func (s *asmStatement) addInput(o *asmOperand) {
-	d, value := s.d, o.value
+	d, value := s.d, s.value(o.Value)
 	if o.Indirect {
-		value = s.effect(calls.Place{Address: o.value, Mem: mir.Mem{Align: 1}}.Load(d, s.root, o.t))
+		value = s.effect(calls.Place{Address: s.value(o.Value), Mem: mir.Mem{Align: 1}}.Load(d, s.root, o.Held))
 	}
-	s.chooseRegisters(o)
-	if o.Matches >= 0 && len(o.regs) != len(s.operands[o.Matches].regs) {
-		d.Fail("an input of the inline assembly has another size than the output that it matches")
-	}
+	o.regs = s.fn.AsmRegisters(&o.AsmOperand, d.NextOrigin())
 	for i, part := range calls.AppendParts(d, nil, value, o.breakdown(), dag.AnyExtend) {
 		operand := mir.Reg(o.regs[i])
 		if operand.IsPhysical() {
@@ -306,19 +158,6 @@ func (s *asmStatement) addInput(o *asmOperand) {
 			}
 		}
 		s.nodes = append(s.nodes, d.Leaf(dag.Register, o.Type, operand))
-	}
-}
-
-// addClobbers marks the named registers as written. Names that the target does not know, such as "memory", are passed over.
-func (s *asmStatement) addClobbers() {
-	for i := range s.operands {
-		o := &s.operands[i]
-		if o.Role != lowering.AsmClobber || len(o.Codes) == 0 {
-			continue
-		}
-		if reg := s.target.AsmConstraint(o.Codes[0], vt.None).Reg; reg != mach.NoReg {
-			s.nodes = append(s.nodes, s.d.Leaf(dag.Register, vt.Untyped, mir.ImplicitDef(reg).With(mir.EarlyClobber|mir.Dead)))
-		}
 	}
 }
 
@@ -336,14 +175,14 @@ func (s *asmStatement) readOutputs(v ir.Value, node dag.Value) {
 			parts[j] = s.effect(d.GluedCopyFrom(s.root, reg, o.Type, glue))
 			glue = parts[j].Result(2)
 		}
-		results = append(results, calls.JoinParts(d, o.t, parts, o.breakdown(), 0))
+		results = append(results, calls.JoinParts(d, o.Held, parts, o.breakdown(), 0))
 	}
 	direct := results[:0]
 	for i := range s.operands {
 		switch o := &s.operands[i]; {
 		case o.Role != lowering.AsmOutput || o.Kind != lowering.RegisterConstraint:
 		case o.Indirect:
-			s.root, results = calls.Place{Address: o.value, Mem: mir.Mem{Align: 1}}.Store(d, s.root, results[0]), results[1:]
+			s.root, results = calls.Place{Address: s.value(o.Value), Mem: mir.Mem{Align: 1}}.Store(d, s.root, results[0]), results[1:]
 		default:
 			direct, results = append(direct, results[0]), results[1:]
 		}

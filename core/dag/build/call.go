@@ -37,13 +37,8 @@ func (b *Builder) call(v ir.Value, in *ir.Inst) {
 }
 
 func (b *Builder) ordinaryCall(v ir.Value, in *ir.Inst) {
-	for _, bundle := range in.Call.Bundles {
-		if bundle.Tag == "deopt" || bundle.Tag == "ptrauth" || bundle.Tag == "preallocated" || bundle.Tag == "gc-live" {
-			b.d.Fail("a call with a %q operand bundle is not supported", bundle.Tag)
-		}
-	}
+	b.fn.NoteCall(in)
 	signature := &in.Call.Signature
-	b.f.ReturnsTwice = b.f.ReturnsTwice || signature.Attrs.Has(ir.AttrReturnsTwice)
 	b.args, b.params = b.args[:0], b.params[:0]
 	for i, arg := range in.CallArgs() {
 		var flags abi.Flags

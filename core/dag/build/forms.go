@@ -33,31 +33,14 @@ func (b *Builder) formed(op dag.Op, in *ir.Inst, args []dag.Value) dag.Value {
 func (b *Builder) inForm(f form, in *ir.Inst, args []ir.Value) dag.Value {
 	b.form = f
 	defer func() { b.form = form{} }()
-	switch id := in.Intrinsic; id {
-	case intrinsic.ConstrainedFcmp, intrinsic.ConstrainedFcmps, intrinsic.VPFcmp:
-		return b.compare(in, b.predicateNamed(args[2], ir.FloatFalse, ir.FloatTrue), args)
-	case intrinsic.VPIcmp:
-		return b.compare(in, b.predicateNamed(args[2], ir.IntEQ, ir.IntSLE), args)
-	case intrinsic.VPTrunc:
-		return b.operation(ir.OpTrunc, in, args)
-	case intrinsic.VPRoundtozero:
-		return b.mathIntrinsic(intrinsic.Trunc, in, args)
+	switch inner := b.fn.Unwrap(in, args); {
+	case inner.Intrinsic != intrinsic.None:
+		return b.mathIntrinsic(inner.Intrinsic, in, inner.Args)
+	case inner.Op == ir.OpFCmp || inner.Op == ir.OpICmp:
+		return b.compare(in, inner.Pred, inner.Args)
 	default:
-		args = slices.DeleteFunc(slices.Clone(args), func(v ir.Value) bool { return b.body.TypeOf(v) == ir.Metadata })
-		if id.Base() != intrinsic.None {
-			return b.mathIntrinsic(id.Base(), in, args)
-		}
-		return b.operation(ir.OpcodeNamed(id.Instruction()), in, args)
+		return b.operation(inner.Op, in, inner.Args)
 	}
-}
-
-func (b *Builder) predicateNamed(name ir.Value, first, last ir.Predicate) ir.Predicate {
-	text := b.body.Constant(name).Text
-	index := slices.Index(ir.PredicateNames[first:last+1], text)
-	if index < 0 {
-		b.d.Fail("%q is not a predicate of this comparison", text)
-	}
-	return first + ir.Predicate(index)
 }
 
 func (b *Builder) constrained(in *ir.Inst, args []ir.Value) dag.Value {

@@ -5,6 +5,7 @@ import (
 	"dagbolt/core/dag"
 	"dagbolt/core/ir"
 	"dagbolt/core/ir/intrinsic"
+	"dagbolt/core/lowering"
 	"dagbolt/core/mach"
 	"dagbolt/core/mir"
 	"dagbolt/core/vt"
@@ -41,23 +42,26 @@ func (b *Builder) valueIntrinsic(id intrinsic.ID, in *ir.Inst, args []ir.Value) 
 
 // hint builds the intrinsics that need no code, and reports whether this is one.
 func (b *Builder) hint(v ir.Value, in *ir.Inst, args []ir.Value) bool {
+	switch lowering.HintOf(in.Intrinsic) {
+	case lowering.Ignored:
+	case lowering.FirstOperand:
+		b.setAll(v, b.valuesOf(args[0])...)
+	case lowering.AlwaysZero:
+		b.setAll(v, b.appendConstant(nil, ir.ZeroConstant(in.Type))...)
+	case lowering.AlwaysTrue:
+		b.set(v, b.d.Constant(1, vt.I1))
+	default:
+		return b.marker(v, in, args)
+	}
+	return true
+}
+
+// marker builds the intrinsics that only tell later passes something, and reports whether this is one.
+func (b *Builder) marker(v ir.Value, in *ir.Inst, args []ir.Value) bool {
 	d := b.d
 	switch in.Intrinsic {
-	case intrinsic.Assume, intrinsic.Donothing, intrinsic.Sideeffect, intrinsic.FakeUse, intrinsic.VarAnnotation,
-		intrinsic.CodeviewAnnotation, intrinsic.Pcmarker, intrinsic.NoaliasScopeDecl, intrinsic.InvariantEnd, intrinsic.VAEnd,
-		intrinsic.DbgValue, intrinsic.DbgDeclare, intrinsic.DbgAssign, intrinsic.DbgLabel, intrinsic.Gcroot:
-	case intrinsic.Expect, intrinsic.ExpectWithProbability, intrinsic.SsaCopy, intrinsic.Annotation, intrinsic.PtrAnnotation,
-		intrinsic.LaunderInvariantGroup, intrinsic.StripInvariantGroup, intrinsic.ThreadlocalAddress,
-		intrinsic.CallbrLandingpad:
-		b.setAll(v, b.valuesOf(args[0])...)
 	case intrinsic.ArithmeticFence:
 		b.set(v, d.Node(dag.Freeze, in.Type.VT, b.value(args[0])))
-	case intrinsic.InvariantStart:
-		b.setAll(v, b.appendConstant(nil, ir.ZeroConstant(in.Type))...)
-	case intrinsic.AllowRuntimeCheck, intrinsic.AllowUbsanCheck, intrinsic.WidenableCondition:
-		b.set(v, d.Constant(1, vt.I1))
-	case intrinsic.GetDynamicAreaOffset, intrinsic.Readsteadycounter:
-		b.set(v, d.Constant(0, in.Type.VT))
 	case intrinsic.Pseudoprobe:
 		b.effect(d.Multi(dag.PseudoProbe, chainOnly, b.afterLoads()))
 	case intrinsic.LifetimeStart:

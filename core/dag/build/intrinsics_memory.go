@@ -58,12 +58,7 @@ func (b *Builder) memoryIntrinsic(v ir.Value, in *ir.Inst, args []ir.Value) bool
 }
 
 func (b *Builder) stackGuard() calls.Place {
-	const name = "__stack_chk_guard"
-	guard := b.body.Module.ByName[name]
-	if guard == nil {
-		guard = ir.NewGlobal(name, ir.Variable, ir.Ptr)
-	}
-	return calls.Place{Address: b.globalAddress(guard), Mem: mir.Mem{Align: 4, Flags: mir.MemVolatile}}
+	return calls.Place{Address: b.globalAddress(b.fn.StackGuard()), Mem: mir.Mem{Align: 4, Flags: mir.MemVolatile}}
 }
 
 // blockPlace returns the place that an operand of memcpy and its kin points to.

@@ -127,28 +127,13 @@ func (b *Builder) number(v ir.Value) int64 {
 	return c.Int64()
 }
 
-// memberRange returns which members of an aggregate a path of indices leads to.
-func memberRange(t *ir.Type, path []int32) (first, count int) {
-	for _, index := range path {
-		if t.Kind == ir.ArrayKind {
-			first += int(index) * abi.CountMembers(t.Elem)
-		} else {
-			for _, field := range t.Fields[:index] {
-				first += abi.CountMembers(field)
-			}
-		}
-		t = t.Member(int(index))
-	}
-	return first, abi.CountMembers(t)
-}
-
 func (b *Builder) extractValue(v ir.Value, in *ir.Inst) {
-	first, count := memberRange(b.body.TypeOf(in.Args[0]), in.Indices())
+	first, count := abi.MemberRange(b.body.TypeOf(in.Args[0]), in.Indices())
 	b.setAll(v, b.valuesOf(in.Args[0])[first:][:count]...)
 }
 
 func (b *Builder) insertValue(v ir.Value, in *ir.Inst) {
-	first, _ := memberRange(in.Type, in.Indices())
+	first, _ := abi.MemberRange(in.Type, in.Indices())
 	inserted := b.valuesOf(in.Args[1])
 	b.setAll(v, b.valuesOf(in.Args[0])...)
 	copy(b.members[int(b.slots[v].value)+first:], inserted)

@@ -13,14 +13,15 @@ import (
 func main() {
 	table := flag.String("table", "", "name of the variable to define")
 	output := flag.String("o", "", "file to write")
+	isShared := flag.Bool("global-isel", false, "GlobalISel uses the table too")
 	flag.Parse()
-	if err := generate(*table, *output, flag.Args()); err != nil {
+	if err := generate(*table, *output, *isShared, flag.Args()); err != nil {
 		fmt.Fprintln(os.Stderr, err)
 		os.Exit(1)
 	}
 }
 
-func generate(table, output string, files []string) error {
+func generate(table, output string, isShared bool, files []string) error {
 	if table == "" || output == "" || len(files) == 0 {
 		return errors.New("usage: gen -table NAME -o FILE RULES…")
 	}
@@ -44,7 +45,7 @@ func generate(table, output string, files []string) error {
 	if err != nil {
 		return err
 	}
-	source, err := render(packageName, table, program)
+	source, err := render(packageName, table, isShared, program)
 	if err != nil {
 		return err
 	}

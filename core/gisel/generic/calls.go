@@ -1,0 +1,197 @@
+package generic
+
+import (
+	"slices"
+
+	"dagbolt/core/abi"
+	"dagbolt/core/ir"
+	"dagbolt/core/mach"
+	"dagbolt/core/mir"
+	"dagbolt/core/vt"
+)
+
+// Signature is a function's type as the calling convention sees it.
+type Signature struct {
+	Params, Results []abi.Value
+	// ResultSize and ResultAlign describe the whole result in memory, for when registers cannot hold it.
+	ResultSize   int64
+	ResultAlign  int
+	VarArg, Fast bool
+}
+
+// NewSignature describes a function, or a call of one, whose arguments have the given types.
+func NewSignature(layout *ir.Layout, signature *ir.Signature, arguments []*ir.Type) *Signature {
+	result := signature.Type.Elem
+	s := &Signature{
+		Results: abi.AppendValues(nil, layout, result, &signature.Result, 0), ResultSize: layout.Size(result), ResultAlign: layout.Align(result),
+		VarArg: signature.Type.Variadic, Fast: signature.CallConv == ir.CallConvFast,
+	}
+	for i, t := range arguments {
+		var flags abi.Flags
+		if i >= len(signature.Type.Fields) {
+			flags = abi.Unnamed
+		}
+		s.Params = abi.AppendValues(s.Params, layout, t, &signature.Params[i], flags)
+	}
+	return s
+}
+
+// Assignment is where a signature's values travel.
+type Assignment struct {
+	*Signature
+	arguments, results abi.List
+	// inMemory is set when the result goes through a hidden first argument, which resultAddress then holds in the callee.
+	inMemory      bool
+	resultAddress mach.Reg
+}
+
+func (b *Builder) assignResults(list *abi.List, values []abi.Value) bool {
+	for _, value := range values {
+		list.Add(b.Target, value)
+	}
+	return len(values) == 0 || b.Target.AssignResults(list)
+}
+
+func (b *Builder) assign(s *Signature) *Assignment {
+	a := &Assignment{Signature: s, arguments: abi.List{VarArg: s.VarArg, Fast: s.Fast}}
+	if a.inMemory = !b.assignResults(&a.results, s.Results); a.inMemory {
+		a.arguments.Add(b.Target, abi.ResultAddress)
+	}
+	for _, param := range s.Params {
+		a.arguments.Add(b.Target, param)
+	}
+	b.Target.AssignArguments(&a.arguments)
+	return a
+}
+
+// Receive starts a function, and returns a register for each parameter. The assignment is for its returns and tail calls.
+func (b *Builder) Receive(s *Signature) ([]mach.Reg, *Assignment) {
+	a := b.assign(s)
+	held := b.readRegisters(&a.arguments)
+	if s.VarArg {
+		b.Target.SaveUnnamed(b, &a.arguments)
+	}
+	values := b.joinValues(a.arguments.Parts, held)
+	if a.inMemory {
+		a.resultAddress, values = values[0], values[1:]
+	}
+	for i, param := range s.Params {
+		if param.Flags&abi.StructReturn != 0 && len(s.Results) == 0 && b.Target.ReturnsStructAddress() {
+			a.resultAddress = values[i]
+		}
+	}
+	return values, a
+}
+
+// Return ends the function that Receive started, with a value for each member of its result.
+func (b *Builder) Return(a *Assignment, values []mach.Reg) {
+	list := &a.results
+	if a.resultAddress != mach.NoReg {
+		buffer := Place{a.resultAddress, mir.Mem{Align: uint32(min(a.ResultAlign, b.Legal.StackAlign))}}
+		for i, value := range values {
+			b.Store(value, b.At(buffer, a.Results[i].Offset))
+		}
+		if list, values = new(abi.List), nil; b.Target.ReturnsStructAddress() {
+			values = []mach.Reg{a.resultAddress}
+			b.assignResults(list, []abi.Value{abi.ResultAddress})
+		}
+	}
+	uses := b.writeRegisters(b.placeValues(list.Parts, values, nil))
+	b.Func.AddOperands(b.Target.EmitReturn(b), uses...)
+}
+
+// Call inserts a call and returns its results.
+func (b *Builder) Call(callee mir.Operand, s *Signature, arguments []mach.Reg) []mach.Reg {
+	a := b.assign(s)
+	var buffer Place
+	if a.inMemory {
+		buffer = b.Temporary(s.ResultSize, s.ResultAlign)
+		arguments = slices.Insert(slices.Clone(arguments), 0, buffer.Address)
+	}
+	bytes := mir.Imm(int64(a.arguments.StackSize))
+	b.Emit(mach.ADJCALLSTACKDOWN, bytes, mir.Imm(0))
+	call := b.callWith(callee, false, b.placeValues(a.arguments.Parts, arguments, b.outgoing))
+	b.Emit(mach.ADJCALLSTACKUP, bytes, mir.Imm(0))
+	if a.inMemory {
+		var values []mach.Reg
+		for _, result := range s.Results {
+			values = append(values, b.Load(result.Type, b.At(buffer, result.Offset)))
+		}
+		return values
+	}
+	for _, part := range a.results.Parts {
+		for _, reg := range part.Registers {
+			b.Func.AddOperands(call, mir.ImplicitDef(reg))
+		}
+	}
+	return b.joinValues(a.results.Parts, b.readRegisters(&a.results))
+}
+
+// TailCall inserts a jump in place of a call and a return, and reports whether it could. Only when it must does it pass
+// arguments on the stack, in the place of the function's own.
+func (b *Builder) TailCall(own *Assignment, callee mir.Operand, s *Signature, arguments []mach.Reg, must bool) bool {
+	a := b.assign(s)
+	if a.arguments.StackSize > own.arguments.StackSize || must && s.VarArg || !must && (a.inMemory || own.resultAddress != mach.NoReg) ||
+		slices.ContainsFunc(a.arguments.Parts, func(p abi.Part) bool { return p.Has(abi.ByVal) || !must && !p.InRegisters() }) {
+		return false
+	}
+	if a.inMemory {
+		arguments = slices.Insert(slices.Clone(arguments), 0, own.resultAddress)
+	}
+	incoming := func(part *abi.Part) Place {
+		slot := b.slotOf(part)
+		slot.Mem.Base = mir.BaseUnknown // It is another object at the same place as the argument that was read from there.
+		return slot
+	}
+	b.callWith(callee, true, b.placeValues(a.arguments.Parts, arguments, incoming))
+	return true
+}
+
+// Library calls a helper routine by its standard name. The result's type is vt.None if it has none.
+func (b *Builder) Library(name string, result vt.Type, arguments ...mach.Reg) mach.Reg {
+	s := b.librarySignature(result, arguments)
+	if results := b.Call(b.helper(name), s, arguments); len(results) > 0 {
+		return results[0]
+	}
+	return mach.NoReg
+}
+
+func (b *Builder) helper(name string) mir.Operand {
+	return mir.External(b.Func.Symbol(b.Legal.Helper(name), nil))
+}
+
+func (b *Builder) librarySignature(result vt.Type, arguments []mach.Reg) *Signature {
+	describe := func(t vt.Type) abi.Value { return abi.Value{Type: t, Align: min(t.Bytes(), b.Legal.StackAlign)} }
+	s := &Signature{ResultSize: int64(result.Bytes()), ResultAlign: b.Legal.StackAlign}
+	if result != vt.None {
+		s.Results = []abi.Value{describe(result)}
+	}
+	for _, argument := range arguments {
+		s.Params = append(s.Params, describe(b.Type(argument)))
+	}
+	return s
+}
+
+func (b *Builder) callWith(callee mir.Operand, isTail bool, copies []registerCopy) *mir.Instr {
+	uses := b.writeRegisters(copies)
+	call := b.Target.EmitCall(b, callee, isTail)
+	b.Func.AddOperands(call, uses...)
+	return call
+}
+
+func (b *Builder) outgoing(part *abi.Part) Place {
+	stack := b.AsPointer(b.Read(vt.Pointer, b.Legal.StackPointer))
+	return b.At(Place{stack, mir.Mem{Base: mir.BaseOutgoing, Align: uint32(b.Legal.StackAlign)}}, int64(part.Offset))
+}
+
+// copyWithinCall copies an object while a call sequence is open. Its memcpy opens none of its own: that has no stack
+// arguments, so it leaves those of the open call alone.
+func (b *Builder) copyWithinCall(to, from Place, size int64) {
+	if size <= 2*MaxInlineCopy {
+		b.CopyInline(to, from, size)
+		return
+	}
+	arguments := []mach.Reg{to.Address, from.Address, b.Constant(Word, size)}
+	a := b.assign(b.librarySignature(vt.None, arguments))
+	b.callWith(b.helper("memcpy"), false, b.placeValues(a.arguments.Parts, arguments, nil))
+}

@@ -1,0 +1,172 @@
+package legalize
+
+import (
+	"math"
+
+	"dagbolt/core/apint"
+	"dagbolt/core/dag"
+	"dagbolt/core/fp"
+	"dagbolt/core/gisel/generic"
+	"dagbolt/core/mach"
+	"dagbolt/core/mir"
+	"dagbolt/core/trace"
+	"dagbolt/core/vt"
+)
+
+const signBit = math.MinInt32
+
+func isHalf(t vt.Type) bool { return t == vt.F16 || t == vt.BF16 }
+
+// float rewrites a floating-point operation that the target has no instruction for.
+func (l *Legalizer) float(in *mir.Instr) *trace.Rule {
+	t, last := l.Type(in.Reg(0)), in.Prev
+	var result mach.Reg
+	switch in.Op {
+	case generic.FCmp:
+		result = l.Resize(generic.ZExt, t, l.compareFloats(dag.Cond(in.Operands[1].Imm), in.Reg(2), in.Reg(3)))
+	case generic.FNeg, generic.FAbs, generic.FCopySign:
+		result = l.changeSign(in)
+	case generic.FPExt, generic.FPTrunc:
+		result = l.resizeFloat(t, in.Reg(1))
+	case generic.SIToFP, generic.UIToFP:
+		result = l.toFloat(t, in.Reg(1), in.Op == generic.SIToFP)
+	case generic.FPToSI, generic.FPToUI:
+		result = l.toInteger(t, l.atLeastSingle(in.Reg(1)), in.Op == generic.FPToSI)
+	case generic.FPToSISat, generic.FPToUISat:
+		result = l.toIntegerWithinRange(t, l.atLeastSingle(in.Reg(1)), in.Op == generic.FPToSISat)
+	default:
+		result = l.floatArithmetic(in, t)
+	}
+	l.replace(in.Reg(0), result)
+	for made := in.Prev; made != last; made = made.Prev {
+		if made.Is(mach.Call) {
+			return ruleCall
+		}
+	}
+	return ruleLower
+}
+
+func (l *Legalizer) atLeastSingle(x mach.Reg) mach.Reg {
+	if isHalf(l.Type(x)) {
+		return l.Op(generic.FPExt, vt.F32, x)
+	}
+	return x
+}
+
+func (l *Legalizer) floatConstant(t vt.Type, value float64) mach.Reg {
+	return l.Bits(t, fp.FromFloat64(t, value).Bits)
+}
+
+var arithmeticStems = map[mach.Opcode]string{generic.FAdd: "add", generic.FSub: "sub", generic.FMul: "mul", generic.FDiv: "div"}
+
+func (l *Legalizer) floatArithmetic(in *mir.Instr, t vt.Type) mach.Reg {
+	var operands []mach.Reg
+	for _, operand := range in.Operands[1:] {
+		operands = append(operands, l.atLeastSingle(operand.Reg()))
+	}
+	switch {
+	case isHalf(t):
+		return l.Op(generic.FPTrunc, t, l.Op(in.Op, vt.F32, operands...))
+	case in.Op == generic.FSqrt:
+		return l.Library(generic.MathName("sqrt", t), t, operands...)
+	}
+	return l.Library("__"+arithmeticStems[in.Op]+generic.Mode(t)+"3", t, operands...)
+}
+
+// changeSign works on the bits, which leaves a NaN as it is in all else.
+func (l *Legalizer) changeSign(in *mir.Instr) mach.Reg {
+	t, words := l.Type(in.Reg(0)), l.words(in.Reg(1))
+	top, sign := &words[len(words)-1], int64(1)<<((t.Bits()-1)%wordBits)
+	if in.Op == generic.FNeg {
+		*top = l.BinaryImm(generic.Xor, *top, sign)
+	} else {
+		*top = l.BinaryImm(generic.And, *top, sign-1)
+	}
+	if in.Op == generic.FCopySign {
+		*top = l.Binary(generic.Or, *top, l.BinaryImm(generic.And, l.words(in.Reg(2))[len(words)-1], sign))
+	}
+	return l.Join(t, words)
+}
+
+func (l *Legalizer) resizeFloat(t vt.Type, x mach.Reg) mach.Reg {
+	switch from := l.Type(x); {
+	case from == vt.BF16 && t == vt.F32:
+		return l.Cast(t, l.BinaryImm(generic.Shl, l.words(x)[0], 16))
+	case isHalf(from) && t != vt.F32:
+		return l.Op(generic.FPExt, t, l.atLeastSingle(x))
+	default:
+		return l.Library(pick(from.Bits() < t.Bits(), "__extend", "__trunc")+generic.Mode(from)+generic.Mode(t)+"2", t, x)
+	}
+}
+
+func (l *Legalizer) toFloat(t vt.Type, x mach.Reg, signed bool) mach.Reg {
+	width, extension := l.Type(x).Bits(), pick(signed, generic.SExt, generic.ZExt)
+	switch {
+	case width > 2*wordBits || t == vt.BF16 && width > wordBits:
+		l.Fail("a conversion from %s to %s", l.Type(x), t)
+	case isHalf(t):
+		// A double holds the integer exactly, or else the half is infinite anyway, so only one step rounds.
+		return l.Op(generic.FPTrunc, t, l.Op(pick(signed, generic.SIToFP, generic.UIToFP), pick(t == vt.F16, vt.F32, vt.F64), x))
+	case width < wordBits:
+		return l.Op(generic.SIToFP, t, l.Op(extension, word, x))
+	case width == wordBits && l.isLegal(t):
+		// The word becomes the fraction of the double 2^52, which is then taken away again.
+		exact := l.Binary(generic.FSub, l.Op(generic.Merge, vt.F64, x, l.constant(0x43300000)), l.floatConstant(vt.F64, 1<<52))
+		if t == vt.F64 {
+			return exact
+		}
+		return l.Op(generic.FPTrunc, t, exact)
+	}
+	x = l.Resize(extension, pick(width > wordBits, vt.I64, word), x)
+	return l.Library(pick(signed, "__float", "__floatun")+generic.Mode(l.Type(x))+generic.Mode(t), t, x)
+}
+
+func (l *Legalizer) toInteger(t vt.Type, x mach.Reg, signed bool) mach.Reg {
+	from := l.Type(x)
+	switch {
+	case t.Bits() > 2*wordBits:
+		l.Fail("a conversion from %s to %s", from, t)
+	case t.Bits() < wordBits || t == word && signed && l.isLegal(from):
+		return l.Resize(generic.AnyExt, t, l.Op(generic.FPToSI, word, x))
+	case t == word && l.isLegal(from):
+		// The upper half of the range is moved down into the signed one, and its top bit put back.
+		isSmall := l.Compare(dag.SetOLT, x, l.floatConstant(from, -signBit))
+		moved := l.Binary(generic.FSub, x, l.Choose(isSmall, l.floatConstant(from, 0), l.floatConstant(from, -signBit)))
+		return l.Binary(generic.Xor, l.Op(generic.FPToSI, word, moved), l.Choose(isSmall, l.constant(0), l.constant(signBit)))
+	}
+	wide := pick(t == word, word, vt.I64)
+	return l.Resize(generic.AnyExt, t, l.Library(pick(signed, "__fix", "__fixuns")+generic.Mode(from)+generic.Mode(wide), wide, x))
+}
+
+func (l *Legalizer) toIntegerWithinRange(t vt.Type, x mach.Reg, signed bool) mach.Reg {
+	from, width := l.Type(x), t.Bits()
+	least, greatest, bound := apint.Zero(width), apint.AllOnes(width), math.Ldexp(1, width)
+	if signed {
+		least, greatest, bound = apint.SignedMin(width), apint.SignedMax(width), bound/2
+	}
+	result := l.Op(pick(signed, generic.FPToSI, generic.FPToUI), t, x)
+	result = l.Choose(l.Compare(dag.SetOGE, x, l.floatConstant(from, bound)), l.Bits(t, greatest), result)
+	result = l.Choose(l.Compare(dag.SetOLE, x, l.floatConstant(from, pick(signed, -bound, 0))), l.Bits(t, least), result)
+	return l.Choose(l.Compare(dag.SetUO, x, x), l.Constant(t, 0), result)
+}
+
+// compareFloats returns a word that is 1 or 0. A library routine's result has the sign of the difference, and for NaN a sign
+// that makes the routine's own relation false.
+func (l *Legalizer) compareFloats(c dag.Cond, x, y mach.Reg) mach.Reg {
+	t := l.Type(x)
+	switch {
+	case c == dag.SetFalse || c == dag.SetTrue:
+		return l.constant(pick[int64](c == dag.SetTrue, 1, 0))
+	case isHalf(t) || l.isLegal(t):
+		return l.CompareAs(word, c, l.atLeastSingle(x), l.atLeastSingle(y))
+	case c == dag.SetUEQ:
+		return l.Binary(generic.Or, l.compareFloats(dag.SetUO, x, y), l.compareFloats(dag.SetOEQ, x, y))
+	case c == dag.SetONE, c == dag.SetO, c > dag.SetUEQ:
+		return l.BinaryImm(generic.Xor, l.compareFloats(c.Inverse(false), x, y), 1)
+	}
+	stem, onResult := "unord", dag.SetNE
+	if c != dag.SetUO {
+		stem, onResult = c.String()[len("seto"):], c-dag.SetOEQ+dag.SetEQ
+	}
+	return l.CompareAs(word, onResult, l.Library("__"+stem+generic.Mode(t)+"2", word, x, y), l.constant(0))
+}

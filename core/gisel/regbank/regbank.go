@@ -1,0 +1,109 @@
+// Package regbank is GlobalISel's register-bank selection: it puts each value into the general or the floating-point registers.
+//
+// Most instructions leave no choice. Loads, stores, phis, selects and bitcasts of 32 bits work in either bank, so the values
+// that they join form a web. If all other instructions that touch a web want the same bank, the whole web goes there;
+// otherwise each value stays in the bank of its type, and the bitcasts between them become moves.
+package regbank
+
+import (
+	"dagbolt/core/gisel/generic"
+	"dagbolt/core/mach"
+	"dagbolt/core/mir"
+	"dagbolt/core/trace"
+	"dagbolt/core/vt"
+)
+
+// The banks, which are also bits of a set.
+const (
+	general uint8 = 1 << iota
+	floating
+)
+
+var bankNames = []string{general: "gprb", floating: "fprb"}
+
+var ruleFollowUsers = trace.Optional("gisel-bank-of-users",
+	"A value that is only loaded, stored or passed on goes to the bank that its other users want, which saves a move between banks.")
+
+// Selector holds the memory that bank selection reuses from function to function. The zero value is ready for use.
+type Selector struct {
+	f *mir.Func
+	// parent is a union-find forest over virtual registers, and wanted the banks that each web's root is asked for.
+	parent []int32
+	wanted []uint8
+}
+
+// Run gives every typed virtual register a bank. A 32-bit value then has the type of its bank.
+func (s *Selector) Run(f *mir.Func) {
+	s.f, f.BankNames = f, bankNames
+	s.parent, s.wanted = mir.Zeroed(s.parent, len(f.VRegs)), mir.Zeroed(s.wanted, len(f.VRegs))
+	for i := range f.VRegs {
+		s.parent[i], f.VRegs[i].Bank = int32(i), general
+		if t := f.VRegs[i].Type; t.IsFloat() || t.IsVector() {
+			f.VRegs[i].Bank = floating
+		}
+	}
+	if !f.Ctx.Enabled(ruleFollowUsers) {
+		return
+	}
+	for block := range f.Blocks() {
+		for in := range block.Instrs() {
+			s.visit(in)
+		}
+	}
+	for block := range f.Blocks() {
+		for in := range block.Instrs() {
+			if in.Desc.NumDefs == 1 && in.Operands[0].IsVirtual() {
+				s.settle(in)
+			}
+		}
+	}
+}
+
+func (s *Selector) root(reg mach.Reg) int32 {
+	i := int32(reg.Index())
+	for s.parent[i] != i {
+		s.parent[i] = s.parent[s.parent[i]]
+		i = s.parent[i]
+	}
+	return i
+}
+
+// isAmbiguous reports whether the instruction takes an operand in either bank.
+func (s *Selector) isAmbiguous(in *mir.Instr, operand int) bool {
+	switch in.Op {
+	case generic.Load, generic.Store:
+		mem := s.f.Mem(in.Mem)
+		return operand == 0 && mem.Size == 4 && mem.Align >= 4
+	case generic.Select:
+		return operand != 1
+	case mach.PHI, generic.Bitcast, generic.Undef, generic.Freeze:
+		return true
+	}
+	return false
+}
+
+func (s *Selector) visit(in *mir.Instr) {
+	for i, operand := range in.Operands {
+		if !operand.IsVirtual() || in.IsDebug() {
+			continue
+		}
+		info, web := s.f.VReg(operand.Reg()), s.root(operand.Reg())
+		if info.Type.Bits() != generic.WordBits || info.Class != 0 || !s.isAmbiguous(in, i) {
+			s.wanted[web] |= info.Bank
+			continue
+		}
+		first := s.root(in.Reg(0))
+		s.parent[web], s.wanted[first] = first, s.wanted[first]|s.wanted[web]
+	}
+}
+
+func (s *Selector) settle(def *mir.Instr) {
+	info, bank := s.f.VReg(def.Reg(0)), max(s.wanted[s.root(def.Reg(0))], general)
+	if bank == general|floating || bank == info.Bank {
+		return
+	}
+	if info.Bank, info.Type, info.IsPointer = bank, generic.Word, false; bank == floating {
+		info.Type = vt.F32
+	}
+	s.f.Ctx.FireAt(ruleFollowUsers, def.Origin)
+}
