@@ -31,7 +31,7 @@ const grammars: Record<Language, Record<string, RegExp>> = {
     keyword: /[a-z_]\w*/,
   },
   mir: {
-    comment: /(?:;|^\s*#).*/,
+    comment: /(?:;|^\s*#| :: ).*/,
     label: /%?\bbb\.[-\w.]+/,
     value: /%[-\w.]+/,
     register: /\$\w+/,

@@ -25,7 +25,7 @@ export class AssemblyView {
     const { showDirectives, showUnusedLabels, showComments, asmLine } = session.state;
     const filters = bar(
       toggleButton("Directives", "Show directives", showDirectives),
-      toggleButton("Unused labels", "Show labels that nothing refers to", showUnusedLabels),
+      toggleButton("Labels", "Show labels that nothing refers to", showUnusedLabels),
       toggleButton("Comments", "Show comments", showComments),
       barEnd(this.counts),
     );

@@ -21,8 +21,8 @@ function diffOf({ before, after }: PassRun): SignedLine[] {
   const old = before?.language === after.language ? (before.text ?? []) : undefined;
   if (!old) return now.map((line) => ({ line }));
   const pairs = diffLines(
-    old.map(({ text }) => text),
-    now.map(({ text }) => text),
+    old.map(({ text }) => text.trim()),
+    now.map(({ text }) => text.trim()),
   );
   return pairs.flatMap(([from, to]): SignedLine[] => {
     const line = now[to] ?? old[from];
@@ -92,7 +92,7 @@ export class PassesView {
         "h3",
         {},
         pass.title,
-        html("code", { class: "muted" }, pass.name),
+        pass.name !== pass.title && html("code", { class: "muted" }, pass.name),
         outcome && html("span", { class: "muted" }, outcome),
       ),
       html("p", {}, pass.doc),

@@ -8,7 +8,7 @@ test("bands match the IR, filters hide what is not code, and delay slots and cau
   expect(await colour(app.line(app.assembly, /\bsll\b/))).not.toBe(load);
   await expect(app.assembly.locator(".delay-slot")).toHaveAttribute("data-tag", "delay slot");
 
-  for (const [filter, text] of Object.entries({ Directives: ".globl", "Unused labels": "$func_end0:", Comments: "# " })) {
+  for (const [filter, text] of Object.entries({ Directives: ".globl", Labels: "$func_end0:", Comments: "# " })) {
     await expect(app.assembly).not.toContainText(text);
     await app.button(filter).click();
     await expect(app.assembly).toContainText(text);
