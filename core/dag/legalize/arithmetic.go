@@ -10,14 +10,20 @@ import (
 var (
 	ruleDivRem = trace.Needed("expand-division",
 		"Quotient and remainder come from the one form of division that the target has; the remainder is x - (x / y) × y.")
-	ruleLongDivision = trace.Needed("long-division", "No routine divides integers this wide, so the quotient is found bit by bit.")
-	ruleProduct      = trace.Needed("expand-multiply", "The wanted half of the product is put together from the multiplications that the target has.")
-	ruleOverflow     = trace.Needed("expand-overflow", "The plain operation is done, and a comparison of its result with its operands finds the overflow.")
-	ruleSaturate     = trace.Needed("expand-saturation", "The plain operation is done, and the largest or smallest value is chosen if it overflowed.")
-	ruleFixedPoint   = trace.Needed("expand-fixed-point", "The operation is done exactly in a wider integer, and a shift puts the point back in its place.")
-	ruleMinMax       = trace.Needed("expand-min-max", "A comparison chooses the smaller or the larger operand.")
-	ruleThreeWay     = trace.Needed("expand-three-way-compare", "The result is \"greater\" minus \"less\", each as 0 or 1.")
-	ruleAbs          = trace.Needed("expand-abs", "A negative number is negated without a branch: by the larger of x and -x, or by xor and sub with its sign.")
+	ruleLongDivision = trace.Needed("long-division",
+		"No routine divides integers this wide, so the quotient is found bit by bit.")
+	ruleProduct = trace.Needed("expand-multiply",
+		"The wanted half of the product is put together from the multiplications that the target has.")
+	ruleOverflow = trace.Needed("expand-overflow",
+		"The plain operation is done, and a comparison of its result with its operands finds the overflow.")
+	ruleSaturate = trace.Needed("expand-saturation",
+		"The plain operation is done, and the largest or smallest value is chosen if it overflowed.")
+	ruleFixedPoint = trace.Needed("expand-fixed-point",
+		"The operation is done exactly in a wider integer, and a shift puts the point back in its place.")
+	ruleMinMax   = trace.Needed("expand-min-max", "A comparison chooses the smaller or the larger operand.")
+	ruleThreeWay = trace.Needed("expand-three-way-compare", "The result is \"greater\" minus \"less\", each as 0 or 1.")
+	ruleAbs      = trace.Needed("expand-abs",
+		"A negative number is negated without a branch: by the larger of x and -x, or by xor and sub with its sign.")
 )
 
 func (p *pass) expandArithmetic(n dag.Value) (dag.Value, *trace.Rule) {

@@ -8,11 +8,15 @@ import (
 )
 
 var (
-	ruleRotate  = trace.Needed("reverse-rotate", "The target rotates only the other way, so the amount is negated.")
-	ruleFunnel  = trace.Needed("expand-funnel-shift", "A rotate or funnel shift is a left shift and a right shift, joined by an or.")
-	ruleReorder = trace.Needed("expand-bit-reorder", "The order is reversed by exchanging ever smaller neighbouring groups of bits.")
-	ruleCtpop   = trace.Needed("expand-population-count", "The set bits are summed in pairs, then in nibbles, then in bytes, all at once.")
-	ruleZeros   = trace.Needed("expand-zero-count", "The zeros at one end are counted with another kind of count that the target has.")
+	ruleRotate = trace.Needed("reverse-rotate", "The target rotates only the other way, so the amount is negated.")
+	ruleFunnel = trace.Needed("expand-funnel-shift",
+		"A rotate or funnel shift is a left shift and a right shift, joined by an or.")
+	ruleReorder = trace.Needed("expand-bit-reorder",
+		"The order is reversed by exchanging ever smaller neighbouring groups of bits.")
+	ruleCtpop = trace.Needed("expand-population-count",
+		"The set bits are summed in pairs, then in nibbles, then in bytes, all at once.")
+	ruleZeros = trace.Needed("expand-zero-count",
+		"The zeros at one end are counted with another kind of count that the target has.")
 )
 
 func (p *pass) expandBits(n dag.Value) (dag.Value, *trace.Rule) {

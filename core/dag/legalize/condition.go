@@ -10,7 +10,8 @@ import (
 var (
 	ruleMirrorCondition = trace.Needed("mirror-condition",
 		"The target cannot test this relation, but it can with the operands exchanged, the answer inverted or the constant moved by one.")
-	ruleSplitCondition = trace.Needed("split-condition", "The target cannot test this relation, so it is put together from others.")
+	ruleSplitCondition = trace.Needed("split-condition",
+		"The target cannot test this relation, so it is put together from others.")
 )
 
 // otherStrictness turns "less" into "less or equal", and back; likewise for "greater".

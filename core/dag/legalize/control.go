@@ -11,10 +11,14 @@ import (
 
 var (
 	ruleJumpTable    = trace.Needed("expand-jump-table", "The destination is loaded from the table at the index, and jumped to.")
-	ruleStackPointer = trace.Needed("expand-stack-pointer", "The stack is saved, restored or grown by copying from and to the stack pointer.")
-	ruleVarArgs      = trace.Needed("expand-va-list", "A va_list is a pointer to the next argument, so loads and stores of that pointer do the work.")
-	ruleTrap         = trace.Needed("expand-trap", "With no instruction of its own, a debug trap becomes a plain one, and that a call of abort.")
-	ruleDropHint     = trace.Needed("drop-unsupported-hint", "The target has no such instruction: a prefetch does nothing, and a cycle counter reads 0.")
+	ruleStackPointer = trace.Needed("expand-stack-pointer",
+		"The stack is saved, restored or grown by copying from and to the stack pointer.")
+	ruleVarArgs = trace.Needed("expand-va-list",
+		"A va_list is a pointer to the next argument, so loads and stores of that pointer do the work.")
+	ruleTrap = trace.Needed("expand-trap",
+		"With no instruction of its own, a debug trap becomes a plain one, and that a call of abort.")
+	ruleDropHint = trace.Needed("drop-unsupported-hint",
+		"The target has no such instruction: a prefetch does nothing, and a cycle counter reads 0.")
 )
 
 const pointerBytes = 4

@@ -15,8 +15,10 @@ var (
 	ruleSignShifts = trace.Needed("expand-sign-extension",
 		"A left shift moves the narrow integer's sign bit to the top, and an arithmetic right shift spreads it.")
 	ruleHalves        = trace.Needed("expand-halves", "The halves of an integer are joined or taken apart with shifts.")
-	ruleHalvesInStack = trace.Needed("halves-through-stack", "The halves of a float pass between the register files through a stack slot.")
-	ruleReinterpret   = trace.Needed("reinterpret", "The operation only moves bits, so it is done in another type of the same size.")
+	ruleHalvesInStack = trace.Needed("halves-through-stack",
+		"The halves of a float pass between the register files through a stack slot.")
+	ruleReinterpret = trace.Needed("reinterpret",
+		"The operation only moves bits, so it is done in another type of the same size.")
 	ruleUnsignedFloat = trace.Needed("expand-unsigned-conversion",
 		"The target converts only signed integers, so the number is moved into their range by a power of two, and back.")
 	ruleSaturatingConversion = trace.Needed("expand-saturating-conversion",

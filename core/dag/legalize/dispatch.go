@@ -6,7 +6,8 @@ import (
 	"dagbolt/core/vt"
 )
 
-var ruleDissolve = trace.Needed("dissolve-bundle", "A bundle of values has no use of its own, so its users take the values directly.")
+var ruleDissolve = trace.Needed("dissolve-bundle",
+	"A bundle of values has no use of its own, so its users take the values directly.")
 
 // actionType returns the type under which the legality tables list a node.
 func (p *pass) actionType(n dag.Value) vt.Type {

@@ -10,15 +10,22 @@ import (
 )
 
 var (
-	ruleSoften    = trace.Needed("soften-float", "No register holds this kind of float, so it travels as an integer with the same bits.")
-	ruleSoftenVia = trace.Needed("widen-small-float", "A half or bfloat is kept as 16 bits; it is widened for each operation and rounded again after it.")
-	ruleSignBit   = trace.Needed("expand-sign-bit", "The float's sign bit is changed with integer logic, which leaves a NaN's other bits alone.")
+	ruleSoften = trace.Needed("soften-float",
+		"No register holds this kind of float, so it travels as an integer with the same bits.")
+	ruleSoftenVia = trace.Needed("widen-small-float",
+		"A half or bfloat is kept as 16 bits; it is widened for each operation and rounded again after it.")
+	ruleSignBit = trace.Needed("expand-sign-bit",
+		"The float's sign bit is changed with integer logic, which leaves a NaN's other bits alone.")
 	ruleFloatPool = trace.Needed("pool-constant", "No instruction makes this constant, so it is loaded from read-only memory.")
-	ruleCanonical = trace.Needed("expand-canonicalize", "Multiplying by one leaves every number as it is and makes a signalling NaN quiet.")
-	ruleFloatMin  = trace.Needed("expand-float-min-max", "Comparisons choose an operand, with extra tests for NaN and for zeros of different sign.")
-	ruleClass     = trace.Needed("expand-float-class", "Each class of float is a range of bit patterns, which an integer comparison tests.")
-	ruleRounding  = trace.Needed("default-rounding", "The target does not read its rounding mode, so the answer is the default: to nearest.")
-	ruleStrict    = trace.Needed("pin-strict-operation",
+	ruleCanonical = trace.Needed("expand-canonicalize",
+		"Multiplying by one leaves every number as it is and makes a signalling NaN quiet.")
+	ruleFloatMin = trace.Needed("expand-float-min-max",
+		"Comparisons choose an operand, with extra tests for NaN and for zeros of different sign.")
+	ruleClass = trace.Needed("expand-float-class",
+		"Each class of float is a range of bit patterns, which an integer comparison tests.")
+	ruleRounding = trace.Needed("default-rounding",
+		"The target does not read its rounding mode, so the answer is the default: to nearest.")
+	ruleStrict = trace.Needed("pin-strict-operation",
 		"The plain operation is used. Its operand and result pass through volatile memory, so that nothing can move, merge or drop it.")
 )
 

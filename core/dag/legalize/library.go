@@ -10,8 +10,10 @@ import (
 )
 
 var (
-	ruleLibrary          = trace.Needed("library-call", "The target has no instruction for this, so a routine of the runtime or math library is called.")
-	ruleCompareByLibrary = trace.Needed("library-compare", "A library routine compares the floats, and its integer result is compared with zero.")
+	ruleLibrary = trace.Needed("library-call",
+		"The target has no instruction for this, so a routine of the runtime or math library is called.")
+	ruleCompareByLibrary = trace.Needed("library-compare",
+		"A library routine compares the floats, and its integer result is compared with zero.")
 )
 
 // runtimeRoutines holds the stems of libgcc's names, which go on with the machine modes of the operands and the result.

@@ -11,16 +11,23 @@ import (
 // An integer that is too wide for a register is held in limbs of the widest legal integer, the lowest first.
 
 var (
-	ruleSplitEach = trace.Needed("split-integer", "The integer is wider than a register, so the operation is done on each of its parts.")
-	ruleSplitAdd  = trace.Needed("split-add",
+	ruleSplitEach = trace.Needed("split-integer",
+		"The integer is wider than a register, so the operation is done on each of its parts.")
+	ruleSplitAdd = trace.Needed("split-add",
 		"A wide sum or difference is computed part by part from the lowest, and each part passes its carry or borrow to the next.")
-	ruleSplitMul     = trace.Needed("split-multiply", "A wide product is the sum of the products of its operands' parts, as in long multiplication.")
-	ruleSplitShift   = trace.Needed("split-shift", "A wide shift moves whole parts, and then bits from each part into its neighbour.")
-	ruleSplitResize  = trace.Needed("split-resize", "Extending a wide integer adds parts filled with zeros or its sign; truncating it drops parts.")
-	ruleSplitCompare = trace.Needed("split-compare", "Wide integers compare as their highest parts do; where those are equal, the lower ones decide.")
-	ruleSplitCount   = trace.Needed("split-bit-count", "The bits of a wide integer are counted in each part, and the counts are combined.")
-	ruleSplitAccess  = trace.Needed("split-access", "A wide integer is loaded or stored one register at a time, in the target's byte order.")
-	ruleSplitLanes   = trace.Needed("split-lanes",
+	ruleSplitMul = trace.Needed("split-multiply",
+		"A wide product is the sum of the products of its operands' parts, as in long multiplication.")
+	ruleSplitShift = trace.Needed("split-shift",
+		"A wide shift moves whole parts, and then bits from each part into its neighbour.")
+	ruleSplitResize = trace.Needed("split-resize",
+		"Extending a wide integer adds parts filled with zeros or its sign; truncating it drops parts.")
+	ruleSplitCompare = trace.Needed("split-compare",
+		"Wide integers compare as their highest parts do; where those are equal, the lower ones decide.")
+	ruleSplitCount = trace.Needed("split-bit-count",
+		"The bits of a wide integer are counted in each part, and the counts are combined.")
+	ruleSplitAccess = trace.Needed("split-access",
+		"A wide integer is loaded or stored one register at a time, in the target's byte order.")
+	ruleSplitLanes = trace.Needed("split-lanes",
 		"The vector's lanes are wider than a scalar register, so it is treated as a vector of twice as many narrower lanes.")
 )
 

@@ -11,11 +11,14 @@ import (
 )
 
 var (
-	ruleWholeBytes = trace.Needed("round-access-to-bytes", "Memory is read and written in whole bytes; the spare bits are stored as zeros.")
-	ruleOddSize    = trace.Needed("split-odd-access", "No instruction moves this many bytes, so the access becomes two smaller ones.")
+	ruleWholeBytes = trace.Needed("round-access-to-bytes",
+		"Memory is read and written in whole bytes; the spare bits are stored as zeros.")
+	ruleOddSize = trace.Needed("split-odd-access",
+		"No instruction moves this many bytes, so the access becomes two smaller ones.")
 	ruleMisaligned = trace.Needed("split-misaligned-access",
 		"The address may not be a multiple of the size, which would fault, so the access is made in smaller parts.")
-	ruleResizeApart = trace.Needed("resize-apart-from-access", "No load or store changes the width like this, so a node of its own does.")
+	ruleResizeApart = trace.Needed("resize-apart-from-access",
+		"No load or store changes the width like this, so a node of its own does.")
 )
 
 // temporary returns a new stack slot for a value.

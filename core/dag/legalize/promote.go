@@ -14,9 +14,10 @@ var (
 		"The operation is done in a wider integer. The extra bits would affect the result, so the operands are extended first.")
 	rulePromoteResize = trace.Needed("promote-resize",
 		"The narrow integer is held in a wider one, so a truncation costs nothing and an extension only fills the extra bits.")
-	rulePromoteMemory = trace.Needed("promote-access", "A narrow integer is held in a wider one: its load extends and its store truncates.")
-	rulePromoteTruth  = trace.Needed("promote-truth", "A truth value is held in a whole register, as 0 or 1.")
-	rulePromoteBits   = trace.Needed("promote-bit-operation",
+	rulePromoteMemory = trace.Needed("promote-access",
+		"A narrow integer is held in a wider one: its load extends and its store truncates.")
+	rulePromoteTruth = trace.Needed("promote-truth", "A truth value is held in a whole register, as 0 or 1.")
+	rulePromoteBits  = trace.Needed("promote-bit-operation",
 		"The bits are counted or reordered in a wider integer, and the result is corrected for the extra ones.")
 	rulePromoteChecked = trace.Needed("promote-checked-arithmetic",
 		"The exact result is computed in a wider integer, and then held against the range of the narrow one.")
@@ -214,7 +215,8 @@ func (p promotion) overflow(n dag.Value) (dag.Value, *trace.Rule) {
 	return p.Merge(p.narrowed(t, result), p.asTruth(flagType, p.Binary(dag.Or, outside, overflowed))), rulePromoteChecked
 }
 
-var rulePredicateLogic = trace.Needed("predicate-logic", "An operation on single bits is spelled with the logic of predicate registers.")
+var rulePredicateLogic = trace.Needed("predicate-logic",
+	"An operation on single bits is spelled with the logic of predicate registers.")
 
 // expandOnPredicate rewrites an operation that a target with predicate registers cannot do on them.
 func (p *pass) expandOnPredicate(n dag.Value) (dag.Value, *trace.Rule) {

@@ -7,7 +7,8 @@ import (
 )
 
 var (
-	ruleReduce        = trace.Needed("expand-reduction", "The lanes are combined with the plain operation: half against half where the order is free.")
+	ruleReduce = trace.Needed("expand-reduction",
+		"The lanes are combined with the plain operation: half against half where the order is free.")
 	ruleDropPredicate = trace.Needed("drop-predicate",
 		"Lanes that are switched off may hold anything, so the plain operation is done on all. Only a division first gets 1 in those lanes.")
 )

@@ -13,10 +13,14 @@ import (
 var (
 	ruleBuildVector = trace.Needed("expand-build-vector",
 		"The vector is put together in the best way the target has: in a scalar register, as a splat, lane by lane or in memory.")
-	ruleLaneBits      = trace.Needed("lane-by-shift", "The vector fits a scalar register, so a shift brings the lane to the bottom.")
-	ruleBlend         = trace.Needed("select-by-logic", "Each condition fills its lane with zeros or ones, so and, or and not pick the lanes.")
-	ruleThroughLanes  = trace.Needed("predicate-through-lanes", "Predicate registers cannot do this, so the bits visit a vector of whole lanes.")
-	ruleSplitInHalves = trace.Needed("split-register-pair", "The target does this on single registers only, so it is done on each half of the pair.")
+	ruleLaneBits = trace.Needed("lane-by-shift",
+		"The vector fits a scalar register, so a shift brings the lane to the bottom.")
+	ruleBlend = trace.Needed("select-by-logic",
+		"Each condition fills its lane with zeros or ones, so and, or and not pick the lanes.")
+	ruleThroughLanes = trace.Needed("predicate-through-lanes",
+		"Predicate registers cannot do this, so the bits visit a vector of whole lanes.")
+	ruleSplitInHalves = trace.Needed("split-register-pair",
+		"The target does this on single registers only, so it is done on each half of the pair.")
 )
 
 // expandVector rewrites an operation that the target lacks on a legal vector type.

@@ -9,13 +9,20 @@ import (
 )
 
 var (
-	ruleScalarize   = trace.Needed("scalarize-vector", "The target cannot do this to a whole vector, so it is done to each lane on its own.")
-	ruleSplitVector = trace.Needed("split-vector", "The vector is longer than a register, so the operation is done on each run of lanes that fits one.")
-	ruleWidenVector = trace.Needed("widen-vector", "The vector is shorter than a register, so the operation is done on a longer one with lanes to spare.")
-	ruleWideMask    = trace.Needed("promote-mask", "No register holds one bit for each lane, so a truth value fills its whole lane.")
-	ruleResizeLanes = trace.Needed("resize-lanes", "The lanes are widened or narrowed by steps of two, which spread them over more registers or fewer.")
-	ruleMoveLanes   = trace.Needed("move-lanes", "The vector lies in several registers or in part of one, so each lane is taken from where it is.")
-	ruleSplitMemory = trace.Needed("split-vector-access", "The vector is loaded or stored in pieces that fit registers, and no byte beyond it is touched.")
+	ruleScalarize = trace.Needed("scalarize-vector",
+		"The target cannot do this to a whole vector, so it is done to each lane on its own.")
+	ruleSplitVector = trace.Needed("split-vector",
+		"The vector is longer than a register, so the operation is done on each run of lanes that fits one.")
+	ruleWidenVector = trace.Needed("widen-vector",
+		"The vector is shorter than a register, so the operation is done on a longer one with lanes to spare.")
+	ruleWideMask = trace.Needed("promote-mask",
+		"No register holds one bit for each lane, so a truth value fills its whole lane.")
+	ruleResizeLanes = trace.Needed("resize-lanes",
+		"The lanes are widened or narrowed by steps of two, which spread them over more registers or fewer.")
+	ruleMoveLanes = trace.Needed("move-lanes",
+		"The vector lies in several registers or in part of one, so each lane is taken from where it is.")
+	ruleSplitMemory = trace.Needed("split-vector-access",
+		"The vector is loaded or stored in pieces that fit registers, and no byte beyond it is touched.")
 )
 
 // breakVectors rewrites a node that has a vector type without registers.
