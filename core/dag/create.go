@@ -157,10 +157,20 @@ func (d *DAG) Merge(values ...Value) Value {
 	return d.Multi(MergeValues, types, values...)
 }
 
+// MaxJoined bounds the operands of a TokenFactor, since changing one of them costs time for each.
+const MaxJoined = 32
+
 // JoinChains returns a chain that waits for all the given ones.
 func (d *DAG) JoinChains(chains ...Value) Value {
 	if len(chains) == 0 {
 		return Entry
+	}
+	for len(chains) > MaxJoined {
+		var groups []Value
+		for group := range slices.Chunk(chains, MaxJoined) {
+			groups = append(groups, d.Node(TokenFactor, vt.Other, group...))
+		}
+		chains = groups
 	}
 	return d.Node(TokenFactor, vt.Other, chains...)
 }

@@ -76,7 +76,8 @@ type slot struct {
 	// block is one more than the ID of a block, so that 0 means none.
 	block ir.BlockID
 	crossing
-	used bool
+	// used is set by the first use, and shared by the second.
+	used, shared bool
 }
 
 // Begin starts the function of the DAG's Fn: it makes the blocks, stack objects, virtual registers and PHIs. It returns the

@@ -69,7 +69,7 @@ func (b *Builder) noteUse(v ir.Value, user *ir.Inst) {
 		b.fn.CheckType(def.Type, user.Origin)
 		return
 	}
-	s.used = true
+	s.used, s.shared = true, s.used
 	if user.Op == ir.OpPhi || def.Op == ir.OpPhi || max(def.Block, 0) != user.Block {
 		s.crosses = true
 		if b.isNarrow(def.Type) && def.Op != ir.OpCallBr {

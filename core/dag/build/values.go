@@ -135,6 +135,11 @@ func (b *Builder) extractValue(v ir.Value, in *ir.Inst) {
 func (b *Builder) insertValue(v ir.Value, in *ir.Inst) {
 	first, _ := abi.MemberRange(in.Type, in.Indices())
 	inserted := b.valuesOf(in.Args[1])
-	b.setAll(v, b.valuesOf(in.Args[0])...)
+	if whole := in.Args[0]; b.body.At(whole).Op == ir.OpInsertValue && !b.slots[whole].shared {
+		// Nothing else reads the old aggregate, so a long run of insertions need not copy it each time.
+		b.set(v, b.value(whole))
+	} else {
+		b.setAll(v, b.valuesOf(whole)...)
+	}
 	copy(b.members[int(b.slots[v].value)+first:], inserted)
 }

@@ -26,6 +26,24 @@ func mayJoinOffsets(d *dag.DAG, inner, outer dag.Value) bool {
 	return d.OneUse(inner) || rules.FitsSigned(first+second, smallOffsetBits) || !rules.FitsSigned(second, smallOffsetBits)
 }
 
+// endsSoon reports whether a sum ends, or meets a constant, within a few more terms. Moving every constant of a long sum
+// to its end would take quadratic time.
+func endsSoon(d *dag.DAG, sum dag.Value) bool {
+	const maxTerms = 4
+	for range maxTerms {
+		if !d.OneUse(sum) {
+			return true
+		}
+		for user := range d.Users(sum) {
+			sum = user
+		}
+		if op := d.Op(sum); op != dag.Add && op != dag.Sub || d.IsConstantLike(d.Arg(sum, 1)) {
+			return true
+		}
+	}
+	return false
+}
+
 // isWorthScaling reports whether scaling the terms of a sum one by one leaves no more work, and a constant that the
 // user, an addition, can take over.
 func isWorthScaling(d *dag.DAG, scaled, sum dag.Value) bool {

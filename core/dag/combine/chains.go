@@ -6,12 +6,9 @@ import (
 	"dagbolt/core/dag"
 )
 
-// maxJoined bounds the token factors that are tidied or looked through, so that each visit takes constant time.
-const maxJoined = 32
-
 func flattenChains(d *dag.DAG, n dag.Value) dag.Value {
-	var buffer [maxJoined]dag.Value
-	if d.NumArgs(n) > maxJoined {
+	var buffer [dag.MaxJoined]dag.Value
+	if d.NumArgs(n) > dag.MaxJoined {
 		return dag.None
 	}
 	chains := buffer[:0]
@@ -22,7 +19,7 @@ func flattenChains(d *dag.DAG, n dag.Value) dag.Value {
 	}
 	total := d.NumArgs(n)
 	for _, chain := range d.Args(n) {
-		if d.Op(chain) != dag.TokenFactor || !d.OneUse(chain) || total+d.NumArgs(chain) > maxJoined {
+		if d.Op(chain) != dag.TokenFactor || !d.OneUse(chain) || total+d.NumArgs(chain) > dag.MaxJoined {
 			add(chain)
 			continue
 		}
@@ -79,7 +76,7 @@ func findSource(d *dag.DAG, load dag.Value) dag.Value {
 		if d.Op(chain) == dag.TokenFactor {
 			group = d.Args(chain)
 		}
-		if len(group) > maxJoined {
+		if len(group) > dag.MaxJoined {
 			break
 		}
 		source, before := dag.None, dag.None
