@@ -1,5 +1,7 @@
 package mir
 
+import "dagbolt/core/flow"
+
 // Flow is the analysis of a function's control flow: an order of the blocks, dominators, loops and frequencies. It
 // covers the blocks that were reachable when it was made.
 type Flow struct {
@@ -8,65 +10,87 @@ type Flow struct {
 	// Loops has each loop before the loops that contain it.
 	Loops []Loop
 
-	facts   []blockFacts
-	reverse []*Block // reverse postorder
-	visits  []visit
-	search  []searchNode
-	stack   []int32
-	work    []*Block
+	facts      []blockFacts
+	graph      layoutGraph
+	dominators flow.Dominators[int32]
+	nest       flow.Nest[int32]
 }
 
 type blockFacts struct {
-	idom *Block
 	loop *Loop
-	// preorder counts from 1, so that 0 marks an unreachable block. place is the index in Order.
-	preorder, place int32
-	// The block dominates those whose treeStart lies in [treeStart, treeStart+treeSize).
-	treeStart, treeSize, treeNext int32
+	// node is the block's number in the graph, and place its index in Order.
+	node, place int32
+	reachable   bool
 }
 
-type visit struct {
-	block *Block
-	next  int
+// layoutGraph numbers the blocks in layout order. The successors of node n are edges[bounds[2n]:bounds[2n+1]], and its
+// predecessors follow.
+type layoutGraph struct {
+	blocks        []*Block
+	edges, bounds []int32
 }
 
-// searchNode is a block in the depth-first tree, by preorder number.
-type searchNode struct {
-	block                       *Block
-	parent, ancestor, semi, low int32
-}
+func (g *layoutGraph) NumBlocks() int        { return len(g.blocks) }
+func (g *layoutGraph) Succs(n int32) []int32 { return g.edges[g.bounds[2*n]:g.bounds[2*n+1]] }
+func (g *layoutGraph) Preds(n int32) []int32 { return g.edges[g.bounds[2*n+1]:g.bounds[2*n+2]] }
 
 // Flow returns the analysis of the control flow, made afresh if a block or an edge has changed since the last call. That
 // also sets each Block.Freq, and overwrites the analysis returned before.
 func (f *Func) Flow() *Flow {
-	flow := Scratch[Flow](f)
-	if !f.flowValid {
-		f.Ctx.Spend(f.numBlocks)
-		flow.facts = Zeroed(flow.facts, f.numBlocks)
-		flow.searchFrom(f.First)
-		flow.findDominators()
-		flow.findLoops()
-		flow.orderBlocks()
-		flow.EstimateFrequencies()
-		f.flowValid = true
+	fl := Scratch[Flow](f)
+	if f.flowValid {
+		return fl
 	}
-	return flow
+	f.Ctx.Spend(f.numBlocks)
+	fl.buildGraph(f)
+	fl.dominators.Compute(&fl.graph)
+	fl.nest.Compute(&fl.graph, &fl.dominators)
+	fl.Order = fl.Order[:0]
+	for place, node := range fl.nest.Order {
+		b := fl.graph.blocks[node]
+		fl.Order, fl.facts[b.ID] = append(fl.Order, b), blockFacts{node: node, place: int32(place), reachable: true}
+	}
+	fl.copyLoops()
+	fl.EstimateFrequencies()
+	f.flowValid = true
+	return fl
+}
+
+func (fl *Flow) buildGraph(f *Func) {
+	g := &fl.graph
+	fl.facts, g.blocks, g.edges, g.bounds = Zeroed(fl.facts, f.numBlocks), g.blocks[:0], g.edges[:0], append(g.bounds[:0], 0)
+	for b := f.First; b != nil; b = b.Next {
+		fl.facts[b.ID].node, g.blocks = int32(len(g.blocks)), append(g.blocks, b)
+	}
+	for _, b := range g.blocks {
+		for _, edge := range b.Succs {
+			g.edges = append(g.edges, fl.facts[edge.To.ID].node)
+		}
+		g.bounds = append(g.bounds, int32(len(g.edges)))
+		for _, pred := range b.Preds {
+			g.edges = append(g.edges, fl.facts[pred.ID].node)
+		}
+		g.bounds = append(g.bounds, int32(len(g.edges)))
+	}
 }
 
 // Reaches reports whether a path leads from the entry to the block.
-func (fl *Flow) Reaches(b *Block) bool {
-	return int(b.ID) < len(fl.facts) && fl.facts[b.ID].preorder != 0
-}
+func (fl *Flow) Reaches(b *Block) bool { return int(b.ID) < len(fl.facts) && fl.facts[b.ID].reachable }
 
 // Place returns a reachable block's index in Order.
 func (fl *Flow) Place(b *Block) int { return int(fl.facts[b.ID].place) }
 
 // Idom returns the nearest other block that all paths to b pass through, or nil for the entry.
-func (fl *Flow) Idom(b *Block) *Block { return fl.facts[b.ID].idom }
+func (fl *Flow) Idom(b *Block) *Block {
+	if fl.Place(b) == 0 {
+		return nil
+	}
+	return fl.graph.blocks[fl.dominators.Immediate(fl.facts[b.ID].node)]
+}
 
-// Dominates reports whether all paths to b pass through a. A block dominates itself.
+// Dominates reports whether both blocks are reachable and all paths to b pass through a. A block dominates itself.
 func (fl *Flow) Dominates(a, b *Block) bool {
-	return uint32(fl.facts[b.ID].treeStart-fl.facts[a.ID].treeStart) < uint32(fl.facts[a.ID].treeSize)
+	return fl.Reaches(a) && fl.Reaches(b) && fl.dominators.Dominates(fl.facts[a.ID].node, fl.facts[b.ID].node)
 }
 
 // CommonDominator returns the nearest block that dominates two reachable blocks.
@@ -78,83 +102,4 @@ func (fl *Flow) CommonDominator(a, b *Block) *Block {
 		a = fl.Idom(a)
 	}
 	return a
-}
-
-func (fl *Flow) searchFrom(entry *Block) {
-	fl.search = append(fl.search[:0], searchNode{}, searchNode{block: entry, semi: 1, low: 1})
-	fl.facts[entry.ID].preorder = 1
-	postorder, visits := fl.reverse[:0], append(fl.visits[:0], visit{entry, len(entry.Succs)})
-	for len(visits) > 0 {
-		top := &visits[len(visits)-1]
-		if top.next == 0 {
-			postorder, visits = append(postorder, top.block), visits[:len(visits)-1]
-			continue
-		}
-		top.next--
-		if to := top.block.Succs[top.next].To; fl.facts[to.ID].preorder == 0 {
-			number, parent := int32(len(fl.search)), fl.facts[top.block.ID].preorder
-			fl.facts[to.ID].preorder = number
-			fl.search = append(fl.search, searchNode{to, parent, parent, number, number})
-			visits = append(visits, visit{to, len(to.Succs)})
-		}
-	}
-	for i, j := 0, len(postorder)-1; i < j; i, j = i+1, j-1 {
-		postorder[i], postorder[j] = postorder[j], postorder[i]
-	}
-	fl.reverse, fl.visits = postorder, visits
-}
-
-// findDominators is the semi-NCA algorithm of Georgiadis.
-func (fl *Flow) findDominators() {
-	nodes := fl.search
-	for n := int32(len(nodes) - 1); n > 1; n-- {
-		semi := nodes[n].parent
-		for _, pred := range nodes[n].block.Preds {
-			if p := fl.facts[pred.ID].preorder; p != 0 {
-				semi = min(semi, fl.lowestSemi(p, n))
-			}
-		}
-		nodes[n].semi, nodes[n].low = semi, semi
-	}
-	for n := 2; n < len(nodes); n++ {
-		idom := nodes[n].parent
-		for idom > nodes[n].semi {
-			idom = nodes[idom].parent
-		}
-		nodes[n].parent = idom
-		fl.facts[nodes[n].block.ID].idom = nodes[idom].block
-	}
-	for n := len(nodes) - 1; n > 0; n-- {
-		facts := &fl.facts[nodes[n].block.ID]
-		if facts.treeSize++; facts.idom != nil {
-			fl.facts[facts.idom.ID].treeSize += facts.treeSize
-		}
-	}
-	for _, node := range nodes[1:] {
-		facts := &fl.facts[node.block.ID]
-		if facts.treeStart = 1; facts.idom != nil {
-			above := &fl.facts[facts.idom.ID]
-			facts.treeStart = above.treeNext
-			above.treeNext += facts.treeSize
-		}
-		facts.treeNext = facts.treeStart + 1
-	}
-}
-
-// lowestSemi returns the least semidominator on the tree path to n among the nodes numbered above current, and shortens
-// that path.
-func (fl *Flow) lowestSemi(n, current int32) int32 {
-	nodes, path := fl.search, fl.stack[:0]
-	if n <= current {
-		return n
-	}
-	for at := n; nodes[at].ancestor > current; at = nodes[at].ancestor {
-		path = append(path, at)
-	}
-	for i := len(path) - 1; i >= 0; i-- {
-		node := &nodes[path[i]]
-		node.low, node.ancestor = min(node.low, nodes[node.ancestor].low), nodes[node.ancestor].ancestor
-	}
-	fl.stack = path
-	return nodes[n].low
 }

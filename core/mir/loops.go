@@ -1,7 +1,5 @@
 package mir
 
-import "slices"
-
 // Loop is a natural loop. A cycle with several entries is none.
 type Loop struct {
 	Header *Block
@@ -12,9 +10,6 @@ type Loop struct {
 	Depth, Height int
 	// Trips estimates how often the header runs each time the loop is entered.
 	Trips float32
-
-	outermost  *Loop
-	size, next int32
 }
 
 // LoopOf returns the innermost loop around a block, or nil.
@@ -58,68 +53,22 @@ func (fl *Flow) onlyPred(loop *Loop, inside bool) *Block {
 	return only
 }
 
-func (fl *Flow) findLoops() {
-	fl.Loops = fl.Loops[:0]
-	for _, b := range slices.Backward(fl.reverse) {
-		for _, pred := range b.Preds {
-			if fl.Dominates(b, pred) {
-				fl.Loops = append(fl.Loops, Loop{Header: b})
-				break
-			}
-		}
-	}
+// copyLoops restates the nest in terms of blocks.
+func (fl *Flow) copyLoops() {
+	fl.Loops = Zeroed(fl.Loops, len(fl.nest.Loops))
 	for i := range fl.Loops {
-		fl.gather(&fl.Loops[i])
+		found := &fl.nest.Loops[i]
+		blocks := fl.Order[fl.nest.Place(found.Header):][:len(found.Blocks)]
+		fl.Loops[i] = Loop{Header: blocks[0], Blocks: blocks, Depth: found.Depth, Height: found.Height}
+		fl.facts[blocks[0].ID].loop = &fl.Loops[i]
 	}
-}
-
-// gather walks from the back edges to the header, claiming blocks and adopting inner loops.
-func (fl *Flow) gather(loop *Loop) {
-	loop.size, loop.outermost, fl.facts[loop.Header.ID].loop = 1, loop, loop
-	work := append(fl.work[:0], loop.Header.Preds...)
-	for len(work) > 0 {
-		b := work[len(work)-1]
-		if work = work[:len(work)-1]; !fl.Dominates(loop.Header, b) {
-			continue
-		}
-		inner := fl.facts[b.ID].loop
-		if inner == nil {
-			fl.facts[b.ID].loop = loop
-			loop.size++
-			work = append(work, b.Preds...)
-			continue
-		}
-		for inner.outermost != inner {
-			inner.outermost = inner.outermost.outermost
-			inner = inner.outermost
-		}
-		if inner != loop {
-			inner.Parent, inner.outermost = loop, loop
-			loop.size, loop.Height = loop.size+inner.size, max(loop.Height, inner.Height+1)
-			work = append(work, inner.Header.Preds...)
-		}
-	}
-	fl.work = work
-}
-
-func (fl *Flow) orderBlocks() {
-	fl.Order = Zeroed(fl.Order, len(fl.reverse))
-	var function Loop
-	for _, b := range fl.reverse {
+	for _, b := range fl.Order {
 		facts := &fl.facts[b.ID]
-		loop := facts.loop
-		if loop == nil {
-			loop = &function
-		} else if loop.Header == b {
-			around := loop.Parent
-			if around == nil {
-				around = &function
+		if found := fl.nest.LoopOf(facts.node); found != nil {
+			if facts.loop = fl.facts[fl.graph.blocks[found.Header].ID].loop; found.Parent != nil {
+				facts.loop.Parent = fl.facts[fl.graph.blocks[found.Parent.Header].ID].loop
 			}
-			loop.Depth, loop.next, loop.Blocks = around.Depth+1, around.next, fl.Order[around.next:around.next+loop.size]
-			around.next += loop.size
 		}
-		facts.place, fl.Order[loop.next] = loop.next, b
-		loop.next++
 	}
 }
 

@@ -69,9 +69,9 @@ func TestPassesKeepBehaviourAndShortenRuns(t *testing.T) {
 	var f mir.Func
 	optimized, plain := 0, 0
 	for seed := range *seeds {
-		toy.Random(&f, seed, false)
+		toy.Random(&f, toy.Recipe{Seed: seed})
 		optimized += compile(t, &f, seed, all)
-		toy.Random(&f, seed, false)
+		toy.Random(&f, toy.Recipe{Seed: seed})
 		f.Ctx.Optimize = false
 		plain += compile(t, &f, seed, func(*mir.Pass) bool { return false })
 	}
@@ -80,10 +80,18 @@ func TestPassesKeepBehaviourAndShortenRuns(t *testing.T) {
 	}
 }
 
+// Hundreds of values live across hundreds of blocks exhaust the budget for exact live ranges.
+func TestHugeFunction(t *testing.T) {
+	var f mir.Func
+	toy.Random(&f, toy.Recipe{Seed: 1, Extra: 400})
+	f.Verify = false
+	compile(t, &f, 1, all)
+}
+
 func TestAnyOptionalPassCanGo(t *testing.T) {
 	var f mir.Func
 	for seed := range *seeds {
-		toy.Random(&f, seed, true)
+		toy.Random(&f, toy.Recipe{Seed: seed, Debug: true})
 		compile(t, &f, seed, func(pass *mir.Pass) bool { return seed*2654435761>>slices.Index(passes, pass)&1 == 0 })
 	}
 }
@@ -91,7 +99,7 @@ func TestAnyOptionalPassCanGo(t *testing.T) {
 func TestDebugValuesAndCFIChangeNoCode(t *testing.T) {
 	code := func(seed uint64, debug bool) string {
 		var f mir.Func
-		toy.Random(&f, seed, debug)
+		toy.Random(&f, toy.Recipe{Seed: seed, Debug: debug})
 		f.Verify = false
 		for _, pass := range passes {
 			pass.Run(&f)

@@ -22,14 +22,27 @@ type generator struct {
 
 const numCells = 4
 
+// Recipe chooses a random function.
+type Recipe struct {
+	Seed uint64
+	// Extra adds that many variables, and as many branches.
+	Extra int
+	// Debug gives the same program with DBG_VALUE instructions strewn in, and asks for CFI.
+	Debug bool
+}
+
+// Start empties a function for the toy target, and returns the place to write its entry block.
+func Start(f *mir.Func) mir.Cursor {
+	f.Reset("toy", &trace.Context{Optimize: true}, &Machine, Target{})
+	f.Verify = true
+	return f.NewBlock().AtEnd(trace.FromIR(0))
+}
+
 // Random fills a function with a terminating program of loops, branches, calls that unwind, pairs and stack objects.
-// With debug set it is the same program with DBG_VALUE instructions strewn in.
-func Random(f *mir.Func, seed uint64, debug bool) {
-	f.Reset("random", &trace.Context{Optimize: true}, &Machine, Target{})
-	f.NeedsCFI, f.Verify = debug, true
-	g := generator{Rand: rand.New(rand.NewPCG(seed, 0)), f: f, debug: debug}
-	g.enter(f.NewBlock())
-	g.words, g.cells = 2+g.IntN(12), f.Frame.NewObject(4*numCells, 4)
+func Random(f *mir.Func, recipe Recipe) {
+	g := generator{Rand: rand.New(rand.NewPCG(recipe.Seed, 0)), f: f, at: Start(f), debug: recipe.Debug}
+	f.NeedsCFI = recipe.Debug
+	g.words, g.cells = 2+g.IntN(12)+recipe.Extra, f.Frame.NewObject(4*numCells, 4)
 	if g.IntN(2) == 0 {
 		// This puts the cells out of a load's reach.
 		f.Frame.NewSpill(2*reach, 4)
@@ -51,6 +64,11 @@ func Random(f *mir.Func, seed uint64, debug bool) {
 		g.access(ST, g.word(), g.cells, cell)
 	}
 	g.statements(3)
+	for i := range recipe.Extra {
+		if g.diamond(0); i%200 == 100 {
+			g.loop(2)
+		}
+	}
 	for _, r := range g.vars[:g.words] {
 		g.at.Emit(OUT, mir.Reg(r))
 	}
