@@ -83,7 +83,7 @@ func isError(d view.Diagnostic) bool { return d.Severity == view.SeverityError }
 
 func (c *Compiler) parse(source string) (*parse.File, error) {
 	if c.lastFile == nil || source != c.lastSource {
-		file, err := parse.Module(source)
+		file, err := parse.Update(c.lastFile, source)
 		if err != nil {
 			return nil, err
 		}

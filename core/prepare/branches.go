@@ -1,8 +1,6 @@
 package prepare
 
 import (
-	"slices"
-
 	"dagbolt/core/ir"
 	"dagbolt/core/ir/intrinsic"
 	"dagbolt/core/trace"
@@ -100,32 +98,36 @@ func (s *State) branchOn(condition ir.Value, home ir.BlockID, targets [2]ir.Bloc
 	s.branchOn(second, home, targets, weights, depth-1)
 }
 
+// copyReturns looks at the blocks that do nothing but return no value, or a phi's.
 func (s *State) copyReturns() {
 	for block := range ir.BlockID(len(s.body.Blocks)) {
-		insts := s.body.Blocks[block].Insts
-		jump := *s.body.Terminator(block)
-		if jump.Op != ir.OpBr || len(insts) < 2 {
+		insts, ret := s.body.Blocks[block].Insts, *s.body.Terminator(block)
+		if ret.Op != ir.OpRet || len(insts) != 1+len(ret.Args) {
 			continue
 		}
-		call, exit := insts[len(insts)-2], jump.Blocks[0]
-		if in := s.body.At(call); !in.Flags.Has(ir.FlagTail) || in.Intrinsic != intrinsic.None || !s.onlyReturns(exit, block, call) ||
-			!s.ctx.FireAt(ruleCopyReturn, in.Origin) {
-			continue
+		if len(ret.Args) == 0 {
+			for _, pred := range s.body.Preds(block) {
+				s.copyReturn(ret, pred)
+			}
+		} else if phi := *s.body.At(insts[0]); phi.Op == ir.OpPhi && ret.Args[0] == insts[0] {
+			for i, pred := range phi.Blocks {
+				s.copyReturn(ret, pred, phi.Args[i])
+			}
 		}
-		ret := *s.body.Terminator(exit)
-		s.erase(insts[len(insts)-1])
-		s.block, s.origin, s.reshaped = block, ret.Origin, true
-		s.add(ret, slices.Repeat([]ir.Value{call}, len(ret.Args))...)
 	}
 }
 
-// onlyReturns reports whether a block does nothing but return, and returns the value or none when entered from another.
-func (s *State) onlyReturns(exit, from ir.BlockID, value ir.Value) bool {
-	insts, ret := s.body.Blocks[exit].Insts, s.body.Terminator(exit)
-	if ret.Op != ir.OpRet || len(ret.Args) == 0 {
-		return ret.Op == ir.OpRet && len(insts) == 1
+// copyReturn replaces a block's jump with the return, if it follows a tail call that gives the result.
+func (s *State) copyReturn(ret ir.Inst, block ir.BlockID, result ...ir.Value) {
+	insts := s.body.Blocks[block].Insts
+	if len(insts) < 2 || s.body.Terminator(block).Op != ir.OpBr {
+		return
 	}
-	phi := s.body.At(insts[0])
-	s.ctx.Spend(len(phi.Args) / wordBits)
-	return len(insts) == 2 && phi.Op == ir.OpPhi && ret.Args[0] == insts[0] && phi.Incoming(from) == value
+	last := insts[len(insts)-2]
+	if call := s.body.At(last); call.Flags.Has(ir.FlagTail) && call.Intrinsic == intrinsic.None &&
+		(len(result) == 0 || result[0] == last) && s.ctx.FireAt(ruleCopyReturn, call.Origin) {
+		s.erase(s.terminatorOf(block))
+		s.block, s.origin, s.reshaped = block, ret.Origin, true
+		s.add(ret, result...)
+	}
 }

@@ -53,7 +53,8 @@ func (s *State) divide(signed bool, x, y ir.Value) (quotient, remainder ir.Value
 	case t.Bits() <= widestHelper:
 		return s.binary(ir.OpUDiv, x, y), s.binary(ir.OpURem, x, y)
 	case signed:
-		signX, signY, magnitude := s.signOf(x), s.signOf(y), ir.NoValue
+		signX, signY := s.signOf(x), s.signOf(y)
+		var magnitude ir.Value
 		if constant {
 			magnitude = s.body.AddInt(t, divisor.Abs())
 		} else {

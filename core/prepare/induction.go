@@ -73,7 +73,13 @@ func (r *loopReducer) findInductions() {
 			}
 		}
 	}
-	if len(r.inductions) == r.firstInduction {
+	// So many counters would be spilled anyway, and comparing each with each would take long.
+	const mostCounters = 48
+	if counters := r.inductions[r.firstInduction:]; len(counters) == 0 || len(counters) > mostCounters {
+		for _, counter := range counters {
+			r.indices[counter.value] = 0
+		}
+		r.inductions = r.inductions[:r.firstInduction]
 		return
 	}
 	for _, block := range r.loop.Blocks {

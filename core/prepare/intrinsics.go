@@ -1,6 +1,8 @@
 package prepare
 
 import (
+	"strings"
+
 	"dagbolt/core/ir"
 	"dagbolt/core/ir/intrinsic"
 )
@@ -130,12 +132,6 @@ func (s *State) memoryLoop(in *ir.Inst) {
 }
 
 func (s *State) elementwiseAtomic(in *ir.Inst) {
-	name := "__llvm_memset"
-	if in.Intrinsic == intrinsic.MemcpyElementUnorderedAtomic {
-		name = "__llvm_memcpy"
-	} else if in.Intrinsic == intrinsic.MemmoveElementUnorderedAtomic {
-		name = "__llvm_memmove"
-	}
-	name += "_element_unordered_atomic_" + s.body.Constant(in.Args[3]).Int.String()
+	name := "__" + strings.ReplaceAll(in.Intrinsic.String(), ".", "_") + "_" + s.body.Constant(in.Args[3]).Int.String()
 	s.call(name, ir.AttrNoUnwind, ir.Void, in.Args[0], in.Args[1], s.resize(ir.OpZExt, in.Args[2], ir.I32))
 }

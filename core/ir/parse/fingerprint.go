@@ -50,10 +50,15 @@ func (f *File) Fingerprint(function *ir.Global) Fingerprint {
 		f.finishSharedPrint()
 	}
 	span := f.bodies[function]
-	text := f.source[span.start-function.Column+1 : span.end]
+	header, body := f.source[span.start-function.Column+1:span.open], span.summary
+	if !body.isComplete {
+		body.complete(f.source[span.open:span.end])
+	}
 	// A load from a constant may be folded to an address in its initializer, which is two steps away.
-	result := f.textPrint(text, 2).and(f.prints.shared).with(function.Name)
-	if strings.IndexByte(text, '!') >= 0 {
+	const steps = 2
+	result := f.textPrint(header, steps).and(f.prints.shared).with(function.Name)
+	result = f.withReferences(result.and(body.print), body.groups, body.globals, steps)
+	if body.hasMetadata || span.subprogram != "" {
 		result = result.and(f.prints.metadata)
 	}
 	for _, use := range span.takenBlocks {
@@ -79,23 +84,27 @@ func (f *File) finishSharedPrint() {
 
 // textPrint covers a text, the attribute groups that it names and, for the given number of steps, the globals.
 func (f *File) textPrint(text string, steps int) Fingerprint {
-	result := Fingerprint(0).with(text)
-	eachName(text, '#', func(id string) {
+	var globals []string
+	if steps > 0 {
+		globals = namesAfter('@', text)
+	}
+	return f.withReferences(Fingerprint(0).with(text), namesAfter('#', text), globals, steps)
+}
+
+func (f *File) withReferences(result Fingerprint, groups, globals []string, steps int) Fingerprint {
+	for _, id := range groups {
 		if group := f.groups[id]; group != nil {
 			result = result.and(group.print)
 		}
-	})
-	if steps == 0 {
-		return result
 	}
-	eachName(text, '@', func(name string) {
+	for _, name := range globals {
 		if g := f.Module.ByName[name]; g != nil {
 			result = result.and(f.globalPrint(g, steps-1))
 		}
 		if name != "" && name[0] <= '9' && f.Module.ByName[unnamedPrefix+name] != nil {
 			result = result.and(f.globalPrint(f.Module.ByName[unnamedPrefix+name], steps-1))
 		}
-	})
+	}
 	return result
 }
 
@@ -107,21 +116,4 @@ func (f *File) globalPrint(g *ir.Global, steps int) Fingerprint {
 		f.prints.known[view] = result
 	}
 	return result
-}
-
-// eachName calls visit with what follows each sigil in a text. One in a string or comment does no harm.
-func eachName(text string, sigil byte, visit func(name string)) {
-	for {
-		at := strings.IndexByte(text, sigil)
-		if at < 0 {
-			return
-		}
-		text = text[at+1:]
-		if quoted, ok := strings.CutPrefix(text, `"`); ok {
-			name, _, _ := strings.Cut(quoted, `"`)
-			visit(unescape(name))
-		} else {
-			visit(text[:(&lexer{source: text}).span(0, nameByte)])
-		}
-	}
 }

@@ -212,7 +212,7 @@ func (p *moduleParser) function() {
 	p.functionProperties(g)
 	p.file.prints.texts[g] = p.source[start:p.previousEnd]
 	if defined {
-		p.skimBody(p.file.bodies[g])
+		p.skimBody(g, p.file.bodies[g])
 	}
 	g.LastLine = p.previousLine
 }
@@ -256,27 +256,4 @@ func (p *moduleParser) functionProperties(g *ir.Global) {
 			return
 		}
 	}
-}
-
-// skimBody finds the end of a body, and the blocks whose addresses it takes.
-func (p *moduleParser) skimBody(text *bodyText) {
-	if p.kind != '{' {
-		p.expected("'{' and the function's body")
-	}
-	inside := p.lexer
-	text.open = p.start
-	p.skipBrackets()
-	text.end = p.previousEnd
-	if !strings.Contains(p.source[text.open:text.end], "blockaddress") {
-		return
-	}
-	after := p.lexer
-	for p.lexer = inside; p.end < text.end; {
-		if p.acceptWord("blockaddress") {
-			p.blockAddress(ir.Ptr)
-		} else {
-			p.next()
-		}
-	}
-	p.lexer = after
 }

@@ -34,6 +34,7 @@ type File struct {
 type bodyText struct {
 	// start is the offset of "define", open that of the brace, and end is just after the closing brace.
 	start, open, end int
+	summary          *bodySummary
 	params           []parameter
 	// subprogram is the number of the function's !dbg node, or "".
 	subprogram string
@@ -69,6 +70,7 @@ func (*forwardReferences) note(uses map[string]int, name string, offset int) {
 
 type moduleParser struct {
 	parser
+	previous     *File
 	module       *ir.Module
 	comdats      map[string]*ir.Comdat
 	definedTypes []located[*ir.Type]
@@ -91,13 +93,17 @@ type nameUse struct {
 const outsideFunction = "an instruction must stand inside a function, between 'define … {' and '}'"
 
 // Module reads everything in the source but the bodies of functions. Its error is a *diag.Error.
-func Module(source string) (file *File, err error) {
+func Module(source string) (*File, error) { return Update(nil, source) }
+
+// Update is Module for a new version of a file, which may be nil. It gives the same result, but spends less time on the
+// bodies that are unchanged.
+func Update(previous *File, source string) (file *File, err error) {
 	if err := checkEncoding(source); err != nil {
 		return nil, err
 	}
 	defer catch(source, &err)
 	module := &ir.Module{ByName: map[string]*ir.Global{}, Flags: map[string]string{}}
-	p := &moduleParser{module: module, comdats: map[string]*ir.Comdat{}, namedNodes: map[string]int{}}
+	p := &moduleParser{previous: previous, module: module, comdats: map[string]*ir.Comdat{}, namedNodes: map[string]int{}}
 	p.file = &File{
 		Module: module, source: source, namedTypes: map[string]*ir.Type{}, groups: map[string]*attributeGroup{},
 		bodies: map[*ir.Global]*bodyText{},

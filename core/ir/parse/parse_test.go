@@ -217,10 +217,18 @@ func TestErrors(t *testing.T) {
 }
 
 func TestFingerprintsChangeOnlyWithWhatAFunctionUses(t *testing.T) {
+	var file *parse.File
 	prints := func(source string) [2]parse.Fingerprint {
-		file, err := parse.Module(source)
+		fresh, err := parse.Module(source)
+		if err == nil {
+			file, err = parse.Update(file, source)
+		}
 		if err != nil {
 			t.Fatal(err)
+		}
+		if a, b := file.Module.ByName["memory"], fresh.Module.ByName["memory"]; a.Line != b.Line || a.LastLine != b.LastLine ||
+			file.Fingerprint(a) != fresh.Fingerprint(b) {
+			t.Error("an update differs from a fresh parse")
 		}
 		return [2]parse.Fingerprint{file.Fingerprint(file.Module.ByName["arithmetic"]), file.Fingerprint(file.Module.ByName["memory"])}
 	}
