@@ -23,6 +23,12 @@ KERNEL int pick(int a, int b, int c, int d) { return (a * b != c ? c * d : b * d
 
 KERNEL int step(int x, int k) { return x & 0x80 ? x << 1 ^ k : x << 1; }
 
+KERNEL void clear(int *p, int n) {
+  if (n == 0) return;
+  do *p++ = 0;
+  while (*p > n);
+}
+
 KERNEL int early(int x, int *p) {
   if (x == 0) return 4;
   for (int i = 0; i < x; i++) p[i] = printf("%d\n", i);
@@ -46,5 +52,6 @@ int main(void) {
   printf("%d %d\n", store_either(words, 0, 8), store_either(0, words, 2));
   printf("%llx %llx\n", pair_if(0, 4, 4), pair_if(&wide, 4, 4 + (1ll << 32)));
   printf("%d %d %d %d\n", pick(2, 3, 6, 7), pick(2, 3, 5, 7), step(0x81, 27), step(0x41, 27));
+  clear(0, 0), clear(words, 10);
   printf("%d %d %d\n", early(0, 0), early(2, words + 2), words[0] + words[1]);
 }
