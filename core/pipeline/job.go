@@ -50,7 +50,7 @@ func (c *Compiler) newJob(source string, o *options.Options) (*job, error) {
 	if err = j.chooseTarget(c.targets); err != nil {
 		return nil, err
 	}
-	j.passes = passesOf(j.target)
+	j.passes = passesOf(j.target, o.GlobalISel)
 	if err = cmp.Or(j.disableRules(), j.disablePasses(), j.checkViews(), c.chooseSubtargets(j)); err != nil {
 		return nil, err
 	}
@@ -153,7 +153,7 @@ func findPass(passes []view.Pass, name string) (view.Pass, error) {
 func (j *job) disablePasses() error {
 	j.disabledPasses = map[string]bool{}
 	for _, name := range j.options.DisabledPasses {
-		p, err := findPass(describePasses(j.passes), name)
+		p, err := findPass(describePasses(slices.Concat(j.passes, []pass{selectionPass})), name)
 		if err != nil {
 			return err
 		}

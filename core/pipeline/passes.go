@@ -56,7 +56,7 @@ var selectionPass = pass{
 	run:       (*worker).selectInstructions,
 }
 
-func passesOf(target *Target) []pass {
+func passesOf(target *Target, globalISel bool) []pass {
 	var passes []pass
 	for _, p := range prepare.Passes {
 		passes = append(passes, pass{
@@ -64,7 +64,11 @@ func passesOf(target *Target) []pass {
 			run:  func(w *worker) { p.Run(&w.prepare, &w.ctx, w.body, w.subtarget.Prepare) },
 		})
 	}
-	passes = append(passes, selectionPass)
+	if globalISel {
+		passes = append(passes, globalISelPasses...)
+	} else {
+		passes = append(passes, selectionPass)
+	}
 	for _, p := range machinePasses(&target.Passes) {
 		passes = append(passes, pass{
 			Pass:      view.Pass{Name: p.Name, Title: p.Name, Doc: p.Doc, Needed: p.Needed},

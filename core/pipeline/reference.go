@@ -25,7 +25,7 @@ func Flags(targets []*Target) []options.Flag {
 
 // Reference returns the explanations for the target that the flags choose.
 func (c *Compiler) Reference(o *options.Options) (*view.Reference, error) {
-	j, err := c.newJob("", &options.Options{Triple: o.Triple, Arch: o.Arch})
+	j, err := c.newJob("", &options.Options{Triple: o.Triple, Arch: o.Arch, GlobalISel: o.GlobalISel})
 	if err != nil {
 		return nil, err
 	}

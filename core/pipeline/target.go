@@ -6,6 +6,8 @@ import (
 	"dagbolt/core/dag/build"
 	"dagbolt/core/dag/isel"
 	"dagbolt/core/dag/legalize"
+	"dagbolt/core/gisel/generic"
+	"dagbolt/core/gisel/selector"
 	"dagbolt/core/ir"
 	"dagbolt/core/mach"
 	"dagbolt/core/mir"
@@ -84,4 +86,12 @@ type Subtarget struct {
 	// MIR must also be a frame.Target and, for the shared branch relaxation, a relax.Target.
 	MIR mir.Target
 	Asm *asm.Target
+	// GlobalISel is nil for a target that has only the DAG selector.
+	GlobalISel *GlobalISel
+}
+
+// GlobalISel gathers the hooks of the second selector.
+type GlobalISel struct {
+	Generic generic.Target
+	Select  *selector.Target
 }

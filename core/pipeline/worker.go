@@ -14,6 +14,10 @@ import (
 	"dagbolt/core/dag/legalize"
 	"dagbolt/core/dag/record"
 	"dagbolt/core/diag"
+	globallegalize "dagbolt/core/gisel/legalize"
+	"dagbolt/core/gisel/regbank"
+	"dagbolt/core/gisel/selector"
+	"dagbolt/core/gisel/translate"
 	"dagbolt/core/ir"
 	"dagbolt/core/ir/parse"
 	"dagbolt/core/ir/verify"
@@ -52,6 +56,11 @@ type worker struct {
 	emitter   emit.Emitter
 	printer   asm.Printer
 	resolved  []int
+
+	translator      translate.Translator
+	globalLegalizer globallegalize.Legalizer
+	banks           regbank.Selector
+	globalSelector  selector.Selector
 }
 
 // The work budget ends a runaway job within seconds, and lies far above what the largest real function needs.
@@ -60,8 +69,8 @@ const (
 	budgetPerValue = 3_000
 )
 
-// compile takes a function through all passes, or as far as its history wants.
-func (w *worker) compile(j *job, f *function, h *history) (result *compiled) {
+// attempt takes a function through the passes, or as far as its history wants.
+func (w *worker) attempt(j *job, passes []pass, f *function, h *history) (result *compiled) {
 	w.job, w.subtarget, w.history, w.body, w.passName = j, f.subtarget, h, nil, ""
 	defer func() {
 		if failure := recover(); failure != nil {
@@ -77,8 +86,8 @@ func (w *worker) compile(j *job, f *function, h *history) (result *compiled) {
 		return &compiled{diagnostics: []view.Diagnostic{errorDiagnostic(err)}, isMalformed: true}
 	}
 	w.begin(body)
-	for i := range j.passes {
-		if w.runPass(&j.passes[i]); h.isComplete() {
+	for i := range passes {
+		if w.runPass(&passes[i]); h.isComplete() {
 			return &compiled{}
 		}
 	}

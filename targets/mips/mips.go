@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"dagbolt/core/dag/isel"
+	"dagbolt/core/gisel/selector"
 	"dagbolt/core/ir"
 	"dagbolt/core/mir"
 	"dagbolt/core/options"
@@ -22,8 +23,8 @@ import (
 //go:generate go run dagbolt/core/mach/machgen
 //go:generate go run dagbolt/core/rules/gen -table combineRules -o combine_gen.go combine.rules
 //go:generate go run dagbolt/core/rules/gen -table preprocessRules -o preprocess_gen.go preprocess.rules
-//go:generate go run dagbolt/core/rules/gen -table selectionRules -o select_gen.go integer.rules memory.rules control.rules float.rules
-//go:generate go run dagbolt/core/rules/gen -table vectorRules -o msa_gen.go msa.rules
+//go:generate go run dagbolt/core/rules/gen -global-isel -table selectionRules -o select_gen.go integer.rules memory.rules control.rules float.rules
+//go:generate go run dagbolt/core/rules/gen -global-isel -table vectorRules -o msa_gen.go msa.rules
 
 // Target is the Mips back end.
 var Target = pipeline.Target{
@@ -66,6 +67,9 @@ func subtargetWith(settings pipeline.Settings) (*pipeline.Subtarget, error) {
 		CPU: cpu, Layout: s.layout(), Machine: &Machine, Legal: &s.legality, Own: s, Begin: refuseInterruptHandler,
 		Prepare: s.preparation(), Build: s, Combine: []*rules.Table{&combineRules}, Legalize: s,
 		Select: s.selection(), MIR: s, Asm: s.dialect(),
+		GlobalISel: &pipeline.GlobalISel{
+			Generic: s, Select: &selector.Target{Own: s.selectGeneric, Rules: s.selection().Select, Funcs: genericPatterns},
+		},
 	}, nil
 }
 

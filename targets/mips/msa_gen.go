@@ -651,4 +651,5 @@ var vectorRules = rules.Load(rules.Table{
 			s[0] = int64(r0)
 		},
 	},
+	NodeFuncs: []string{"byteLaneAddress", "halfLaneAddress", "wordLaneAddress", "doubleLaneAddress", "splatConstant", "", "", "rules.Bits", "rules.OneUse", "laneAmount", "splatByte", "selectExtractLane", "selectInsertLane", "selectSplat", "selectShuffle", "reordersLanes", "selectReordering", "isVectorTest", "branchOnVector", "selectIntrinsic"},
 })

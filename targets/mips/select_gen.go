@@ -623,4 +623,5 @@ var selectionRules = rules.Load(rules.Table{
 			s[0] = int64(r0)
 		},
 	},
+	NodeFuncs: []string{"", "", "", "", "actsAsAdd", "final", "", "rules.OneUse", "", "selectAccumulatorHalf", "", "", "", "", "", "", "maskedAmount", "zeroTest", "nonzeroTest", "selectOnFlag", "indexedAddress", "", "address", "truncateInPlace", "shortAddress", "number", "", "isSmall", "branchOnFloat", "canMultiplyAdd", "floatTruth", "selectByMask"},
 })

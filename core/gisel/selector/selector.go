@@ -183,6 +183,18 @@ func (s *Selector) ValueOf(reg mach.Reg) (int64, bool) {
 	return 0, false
 }
 
+// IsValue reports whether a register holds the constant.
+func (s *Selector) IsValue(reg mach.Reg, value int64) bool {
+	c, isConstant := s.ValueOf(reg)
+	return isConstant && c == value
+}
+
+// IsTruth reports whether a register plainly holds 0 or 1.
+func (s *Selector) IsTruth(reg mach.Reg) bool {
+	def := s.Def(reg)
+	return def != nil && (def.Op == generic.ICmp || def.Op == generic.FCmp || def.Op == generic.And && s.IsValue(def.Reg(2), 1))
+}
+
 // assignClasses gives each register the class of its type, within what the instruction demands.
 func (s *Selector) assignClasses(in *mir.Instr) {
 	for i := range in.Operands {

@@ -1,0 +1,79 @@
+package mips
+
+import (
+	"dagbolt/core/abi"
+	"dagbolt/core/gisel/generic"
+	"dagbolt/core/ir"
+	"dagbolt/core/mach"
+	"dagbolt/core/mir"
+	"dagbolt/core/vt"
+)
+
+// This file holds what GlobalISel's translator and legalizer ask of the target.
+
+// EmitCall is GlobalISel's counterpart of PrepareCall.
+func (s *subtarget) EmitCall(b *generic.Builder, callee mir.Operand, isTail bool) *mir.Instr {
+	direct, indirect := JAL, JALR
+	if isTail {
+		direct, indirect = TAILCALL, TAILCALLREG
+	}
+	operands := []mir.Operand{mir.Reg(T9), mir.RegMask(s.preservedMask())}
+	switch {
+	case callee.IsReg():
+		b.Copy(T9, callee.Reg())
+	case !s.pic && !s.isLongCall(b.Func, callee):
+		return b.Emit(direct, callee, operands[1])
+	case s.pic && !isLocal(b.Func, callee) && callee.Imm == 0:
+		b.Copy(T9, readGOT(b, callee, RelocCall16))
+		b.Copy(GP, globalBase(b.Func))
+		operands = append(operands, mir.ImplicitUse(GP))
+	default:
+		b.Copy(T9, b.Define(generic.GlobalValue, vt.Pointer, callee))
+	}
+	return b.Emit(indirect, operands...)
+}
+
+// EmitReturn inserts a return.
+func (*subtarget) EmitReturn(b *generic.Builder) *mir.Instr { return b.Emit(RetRA) }
+
+// SaveUnnamed is GlobalISel's counterpart of ReceiveUnnamed.
+func (*subtarget) SaveUnnamed(b *generic.Builder, named *abi.List) {
+	infoOf(b.Func).unnamedArguments = b.Func.Frame.NewFixed(wordSize, int64(firstUnnamedOffset(named)))
+	for i := named.NextRegister; i < len(argumentRegisters); i++ {
+		b.Store(b.Read(vt.I32, argumentRegisters[i]), b.Object(b.Func.Frame.NewFixed(wordSize, int64(i*wordSize))))
+	}
+}
+
+// JumpTableBase returns the global pointer, from which a position-independent table's entries count.
+func (s *subtarget) JumpTableBase(b *generic.Builder) mach.Reg {
+	if !s.pic {
+		return mach.NoReg
+	}
+	return b.Read(vt.Pointer, globalBase(b.Func))
+}
+
+// ThreadLocalAddress is GlobalISel's counterpart of lowerThreadLocal.
+func (s *subtarget) ThreadLocalAddress(b *generic.Builder, symbol mir.Operand) mach.Reg {
+	addOffset := func(base mach.Reg, high, low mach.Reloc) mach.Reg {
+		upper := b.Binary(generic.PtrAdd, base, b.Define(LUi, vt.I32, symbol.WithReloc(high)))
+		return b.Define(ADDiu, vt.Pointer, mir.Reg(upper), symbol.WithReloc(low))
+	}
+	getAddress := func(reloc mach.Reloc) mach.Reg {
+		return b.Library("__tls_get_addr", vt.Pointer, b.Define(ADDiu, vt.Pointer, mir.Reg(globalBase(b.Func)), symbol.WithReloc(reloc)))
+	}
+	switch s.threadLocalModel(globalOf(b.Func, symbol)) {
+	case ir.LocalExec:
+		return addOffset(b.Op(generic.ThreadPointer, vt.Pointer), RelocTPRelHi, RelocTPRelLo)
+	case ir.InitialExec:
+		return b.Binary(generic.PtrAdd, b.Op(generic.ThreadPointer, vt.Pointer), readGOT(b, symbol, RelocGotTPRel))
+	case ir.LocalDynamic:
+		return addOffset(getAddress(RelocTLSLDM), RelocDTPRelHi, RelocDTPRelLo)
+	}
+	return getAddress(RelocTLSGD)
+}
+
+func readGOT(b *generic.Builder, symbol mir.Operand, reloc mach.Reloc) mach.Reg {
+	address, base := b.New(vt.Pointer), globalBase(b.Func)
+	b.Emit(LW, mir.Reg(address), mir.Reg(base), symbol.WithReloc(reloc)).Mem = gotMem(b.Func, reloc)
+	return address
+}
