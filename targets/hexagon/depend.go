@@ -19,7 +19,6 @@ const (
 	depNewValue     // it stores the register as .new
 	depBypass       // it reads the input of a copy, or of an add of a constant, in place of the result
 	depExclusive    // both write one register, under opposite conditions
-	depStoreLoad    // it loads what the other may store, and the packet is marked :mem_noshuf
 	depGuard        // it follows a conditional branch, and takes the opposite condition
 
 	// These need a later packet.
@@ -32,7 +31,7 @@ const (
 
 // latency is the number of packets that a dependence is expected to cost.
 func (d dependence) latency() int16 {
-	if d >= depStoreLoad {
+	if d >= depGuard {
 		return 1
 	}
 	return 0
@@ -298,6 +297,7 @@ func (g *graph) addMemory(self int16, in *mir.Instr) {
 }
 
 // memoryDependence classifies a conflict in memory. A packet's loads precede its stores, and its stores keep their order.
+// :mem_noshuf could put a load after a store, but QEMU 7.2 ignores it once a predicated instruction in slot 1 has not run.
 func memoryDependence(f *mir.Func, earlier, later *mir.Instr) dependence {
 	const memory = mach.MayLoad | mach.MayStore
 	first, second := earlier.Desc.Flags&memory, later.Desc.Flags&memory
@@ -306,8 +306,6 @@ func memoryDependence(f *mir.Func, earlier, later *mir.Instr) dependence {
 		return depMemory
 	case first == mach.MayLoad && second&mach.MayStore != 0, first == mach.MayStore && second == mach.MayStore:
 		return depOrder
-	case first == mach.MayStore && second == mach.MayLoad:
-		return depStoreLoad
 	}
 	return depMemory
 }

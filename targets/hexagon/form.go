@@ -15,8 +15,6 @@ var (
 		"A comparison and its jump become one instruction, which shares a packet with what computes the compared value.")
 	bypassProducer = trace.Optional("bypass-producer",
 		"An instruction reads the input of a copy or of an add of a constant, not its result, and so shares its packet.")
-	orderStoreAndLoad = trace.Optional("store-then-load",
-		"A load shares a packet with a store that it may depend on; :mem_noshuf makes the store go first.")
 	guardByBranch = trace.Optional("predicate-into-branch",
 		"An instruction from after a conditional branch joins the branch's packet, under the opposite condition.")
 	speculateAboveBranch = trace.Optional("speculate-above-branch",
@@ -33,13 +31,13 @@ const (
 
 var obstacles = [...]obstacle{
 	depNewPredicate: needsResult, depNewValue: needsResult, depBypass: needsResult, depData: needsResult,
-	depExclusive: writesSame, depOutput: writesSame, depStoreLoad: followsAccess, depMemory: followsAccess,
+	depExclusive: writesSame, depOutput: writesSame, depMemory: followsAccess,
 	depGuard: followsBranch, depControl: followsBranch,
 }
 
 var formRules = [...]*trace.Rule{
 	depNewPredicate: useNewPredicate, depNewValue: useNewValueStore, depBypass: bypassProducer,
-	depStoreLoad: orderStoreAndLoad, depGuard: guardByBranch, depControl: nil,
+	depGuard: guardByBranch, depControl: nil,
 }
 
 // form is how an instruction must change to join the current packet.
@@ -80,14 +78,12 @@ func (s *scheduler) try(id int16) (packet, obstacle) {
 		return s.tryPseudo(in)
 	}
 	fm.op, fm.desc, fm.operands = in.Op, in.Desc, append(fm.operands[:0], in.Operands[:len(in.Desc.Operands)]...)
-	trial := s.current
 	if fm.uses != 0 {
 		if why := s.reshape(id); why != noObstacle {
-			return trial, why
+			return s.current, why
 		}
-		trial.ordered = trial.ordered || fm.has(depStoreLoad)
 	}
-	return trial.with(fm.desc, wordsOf(fm.desc, fm.operands))
+	return s.current.with(fm.desc, wordsOf(fm.desc, fm.operands))
 }
 
 // tryPseudo counts a copy as the transfer that it may become, and other pseudo-instructions as nothing.
@@ -125,9 +121,6 @@ func (s *scheduler) reshape(id int16) obstacle {
 	}
 	if fm.has(depNewValue) {
 		fm.follow(m, LinkNewStore)
-	}
-	if fm.has(depStoreLoad) && !subtargetOf(s.f).has(FeatureV65) {
-		return followsAccess
 	}
 	return s.checkConditions(id)
 }
@@ -186,9 +179,6 @@ func (s *scheduler) adoptForm(id int16) {
 		f.SetOpcode(n.in, fm.op)
 		fm.operands, n.in.Operands = append(fm.operands, implicit...), n.in.Operands[:0]
 		f.AddOperands(n.in, fm.operands...)
-		if fm.has(depStoreLoad) {
-			n.in.Marks |= markAfterStore
-		}
 		for kind, rule := range formRules {
 			if rule != nil && fm.has(dependence(kind)) {
 				f.Ctx.FireAt(rule, n.in.Origin)

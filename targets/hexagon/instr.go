@@ -5,13 +5,8 @@ import (
 	"dagbolt/core/mir"
 )
 
-// The marks that only Hexagon's passes set.
-const (
-	// markAfterStore is on a load that must see what a store in its own packet writes.
-	markAfterStore = mir.FirstTargetMark << iota
-	// markNear is on a branch whose target is within the short reach of a new-value jump.
-	markNear
-)
+// markNear is on a branch whose target is within the short reach of a new-value jump.
+const markNear = mir.FirstTargetMark
 
 const wordBytes = 4
 

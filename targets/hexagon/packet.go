@@ -28,8 +28,6 @@ type packet struct {
 	members [packetWords + 1]*mach.Desc
 	count   uint8
 	words   uint8
-	// ordered is set when a load must follow the packet's store, which then takes slot 1.
-	ordered bool
 }
 
 // with returns the packet with one more instruction, or what prevents that.
@@ -82,11 +80,7 @@ func (p *packet) slots() (assigned [packetWords + 1]uint8, ok bool) {
 		}
 	}
 	for i, member := range p.members[:p.count] {
-		switch {
-		case stores != 1 || !member.Is(mach.MayStore):
-		case p.ordered:
-			wanted[i] &= slot1
-		default:
+		if stores == 1 && member.Is(mach.MayStore) {
 			wanted[i] &= slot0
 		}
 		if wanted[i] == 0 && member.Size != 0 {

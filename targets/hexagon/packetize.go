@@ -171,7 +171,7 @@ func assignPacketSlots(first *mir.Instr) {
 	var whole packet
 	end := first.BundleEnd().Next
 	for in := first; in != end; in = in.Next {
-		whole.members[whole.count], whole.ordered = in.Desc, whole.ordered || in.Has(markAfterStore)
+		whole.members[whole.count] = in.Desc
 		whole.count++
 	}
 	slots, _ := whole.slots()
@@ -180,17 +180,10 @@ func assignPacketSlots(first *mir.Instr) {
 	}
 }
 
-// packetSuffix returns the marks that follow a packet's closing brace.
-func packetSuffix(first *mir.Instr) (suffix string) {
-	ordered, last := false, first.BundleEnd()
-	for in := first; in != last.Next; in = in.Next {
-		ordered = ordered || in.Has(markAfterStore)
+// packetSuffix returns the mark that follows a packet's closing brace.
+func packetSuffix(first *mir.Instr) string {
+	if last := first.BundleEnd(); isEndLoop(last.Op) {
+		return " " + string(last.Desc.Asm)
 	}
-	if isEndLoop(last.Op) {
-		suffix = " " + string(last.Desc.Asm)
-	}
-	if ordered {
-		suffix += " :mem_noshuf"
-	}
-	return suffix
+	return ""
 }

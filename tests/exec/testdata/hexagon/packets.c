@@ -3,13 +3,12 @@
 // rule: new-value-store
 // rule: new-value-jump
 // rule: bypass-producer
-// rule: store-then-load
 // rule: predicate-into-branch
 // rule: speculate-above-branch
 // rule: break-false-dependence
 // pass: hexagon-packetizer
 // pass: machine-scheduler
-// contains: :mem_noshuf
+// lacks: :mem_noshuf
 // contains: .new,#0)) jump
 // variant: -mcpu=hexagonv60
 #include <stdio.h>
