@@ -15,12 +15,17 @@ usage: ./build.sh COMMAND
 TEXT
 }
 
+build_wasm() {
+	GOOS=js GOARCH=wasm go build -trimpath -ldflags='-s -w' "${@:2}" -o .tools/linked.wasm ./wasm
+	node scripts/shrink-wasm.mjs .tools/linked.wasm "$1"
+}
+
 command_build() {
 	install_node_packages
 	mkdir -p dist/bin
 	go build -trimpath -o dist/bin/dagbolt ./cmd/dagbolt
-	GOOS=js GOARCH=wasm go build -trimpath -ldflags='-s -w' -o .tools/linked.wasm ./wasm
-	node scripts/shrink-wasm.mjs .tools/linked.wasm dist/dagbolt.wasm
+	build_wasm dist/dagbolt.wasm
+	build_wasm dist/dagbolt-run.wasm -tags simulator
 	node scripts/build-site.mjs
 }
 
@@ -35,6 +40,7 @@ command_lint() {
 	check_generated_files
 	golangci-lint run ./...
 	GOOS=js GOARCH=wasm golangci-lint run ./wasm/...
+	GOOS=js GOARCH=wasm golangci-lint run --build-tags simulator ./wasm/...
 	npx biome ci --error-on-warnings .
 	npx tsc
 }

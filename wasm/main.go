@@ -41,6 +41,8 @@ func answer(compiler *dagbolt.Compiler, r request) (any, error) {
 		return withArgument(r, func(at view.Selection) any { return compiler.Passes(r.source, r.flags, at) })
 	case "reference":
 		return compiler.Reference(r.flags), nil
+	case "signatures", "debug":
+		return answerRun(compiler, r)
 	case "stageText":
 		return withArgument(r, func(stage view.Stage) any { return dagbolt.StageText(stage) })
 	case "stageDOT":

@@ -1,5 +1,7 @@
+import { runToEnd } from "./debugger.js";
 import type { Request } from "./engine.js";
 import { decodeReply } from "./reply.js";
+import type { Run, RunOptions, Signature } from "./run-types.js";
 import type { Thread } from "./thread.js";
 import type { Dag, Passes, Reference, Result, Selection, Stage } from "./types.js";
 
@@ -12,11 +14,14 @@ export class CompilerError extends Error {
 export class Compiler {
   readonly #start: () => Promise<Thread>;
   readonly #timeout: number;
+  readonly #startRunner: () => Promise<Thread>;
+  #runner?: Compiler;
   #thread?: Promise<Thread>;
   #queue: Promise<unknown> = Promise.resolve();
 
   /** @internal Use `load`. */
-  constructor(start: () => Promise<Thread>, timeout: number) {
+  constructor(start: () => Promise<Thread>, timeout: number, startRunner = start) {
+    this.#startRunner = startRunner;
     this.#start = start;
     this.#timeout = timeout;
   }
@@ -41,6 +46,16 @@ export class Compiler {
     return this.call("reference", "", flags);
   }
 
+  /** Compiles a module and runs one of its functions in the simulator. Other calls are answered meanwhile. */
+  run(source: string, flags = "", options: RunOptions = {}): Promise<Run> {
+    return runToEnd(this.runner, source, flags, options);
+  }
+
+  /** Describes the functions that a module defines, as far as they parse. */
+  signatures(source: string): Promise<Signature[]> {
+    return this.runner.call("signatures", source, "");
+  }
+
   /** Writes a stage as `-emit=dag` does. */
   stageText(stage: Stage): Promise<string> {
     return this.call("stageText", "", "", { ...stage, steps: [] });
@@ -53,12 +68,18 @@ export class Compiler {
 
   /** Gives a further instance with its own thread and cache, without loading the wasm again. It starts at its first call. */
   fork(): Compiler {
-    return new Compiler(this.#start, this.#timeout);
+    return new Compiler(this.#start, this.#timeout, this.#startRunner);
   }
 
   /** Frees the instance once the calls made so far are answered. A later call starts a new one. */
-  close(): Promise<void> {
-    return this.#enqueue(async () => this.#discardThread());
+  async close(): Promise<void> {
+    await Promise.all([this.#enqueue(async () => this.#discardThread()), this.#runner?.close()]);
+  }
+
+  /** @internal The instance that has the simulator. */
+  get runner(): Compiler {
+    this.#runner ??= new Compiler(this.#startRunner, this.#timeout);
+    return this.#runner;
   }
 
   /** @internal Calls a method of wasm/main.go. */

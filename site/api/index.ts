@@ -4,6 +4,7 @@ import type { Compiler } from "./compiler.js";
 import { type LoadOptions, loadCompiler } from "./load.js";
 
 export { CompilerError } from "./compiler.js";
+export type * from "./run-types.js";
 export * from "./types.js";
 export type { Compiler, LoadOptions };
 

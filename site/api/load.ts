@@ -1,10 +1,12 @@
 import { Compiler } from "./compiler.js";
-import { importFromNode, inNode, startInline, startWorker } from "./thread.js";
+import { importFromNode, inNode, startInline, startWorker, type Thread } from "./thread.js";
 
 /** Says where the wasm is and how it runs. */
 export interface LoadOptions {
   /** Where dagbolt.wasm is. The default is beside this module. */
   url?: string | URL;
+  /** Where dagbolt-run.wasm is, which is fetched when code is first run. The default is beside dagbolt.wasm. */
+  runUrl?: string | URL;
   /** The compiled wasm. With it nothing is fetched, and the compiler runs in the calling thread. */
   module?: WebAssembly.Module;
   /** The milliseconds after which a call fails and its worker is replaced. The default is 60,000; Infinity sets no limit. */
@@ -36,12 +38,26 @@ async function fetchWasm(url: string | URL, onProgress?: (fraction: number) => v
   return WebAssembly.compileStreaming(new Response(response.body.pipeThrough(counter), { headers }));
 }
 
-/** Loads the compiler. Unlike the package's `load`, it has no default for `url`, so classic scripts can use it too. */
-export async function loadCompiler({ url = "", module, timeout = defaultTimeout, onProgress }: LoadOptions): Promise<Compiler> {
-  if (module) return new Compiler(() => startInline(module), Number.POSITIVE_INFINITY);
+function compileWasm(url: string | URL, onProgress?: (fraction: number) => void): Promise<WebAssembly.Module> {
   const loading = inNode && String(url).startsWith("file:") ? readWasm(new URL(url)) : fetchWasm(url, onProgress);
-  const compiled = await loading.catch((cause: Error) => {
+  return loading.catch((cause: Error) => {
     throw new Error(`Could not load ${url}: ${cause.message}`, { cause });
   });
-  return new Compiler(() => startWorker(compiled), timeout);
+}
+
+/** Loads the compiler. Unlike the package's `load`, it has no default for `url`, so classic scripts can use it too. */
+export async function loadCompiler(options: LoadOptions): Promise<Compiler> {
+  const { url = "", module, timeout = defaultTimeout, onProgress } = options;
+  if (module) return new Compiler(() => startInline(module), Number.POSITIVE_INFINITY);
+  const compiled = await compileWasm(url, onProgress);
+  const runUrl = String(options.runUrl ?? String(url).replace(/dagbolt(?=\.wasm(\?|$))/, "dagbolt-run"));
+  let withSimulator = runUrl === String(url) ? Promise.resolve(compiled) : undefined;
+  const startRunner = async (): Promise<Thread> => {
+    withSimulator ??= compileWasm(runUrl).catch((error: Error) => {
+      withSimulator = undefined;
+      throw error;
+    });
+    return startWorker(await withSimulator);
+  };
+  return new Compiler(() => startWorker(compiled), timeout, startRunner);
 }

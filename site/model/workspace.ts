@@ -68,6 +68,13 @@ export const defaultWorkspace = {
   showDirectives: false,
   showUnusedLabels: false,
   showComments: false,
+  showRun: false,
+  /** The function to run, and the text of each of its arguments on a line of its own. */
+  runFunction: "",
+  runArguments: "",
+  /** Lines of the source and of the assembly, as in "3,7". */
+  breakpoints: "",
+  asmBreakpoints: "",
 };
 
 /** The user's text and what the panes show of it. */

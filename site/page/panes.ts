@@ -11,6 +11,8 @@ import { DagView } from "../views/dag.js";
 import { Editor } from "../views/editor.js";
 import { messagesView } from "../views/messages.js";
 import { PassesView } from "../views/passes.js";
+import { runButton } from "../views/run.js";
+import { assemblyGutter, sourceGutter } from "../views/run-gutter.js";
 import { whyView } from "../views/why.js";
 import type { Documents } from "./documents.js";
 import { sourceFileName } from "./header.js";
@@ -27,7 +29,7 @@ interface Tool {
 const tools: Tool[] = [
   { id: "dag", name: "Selection DAG", create: (context) => new DagView(context).element },
   { id: "passes", name: "Passes", create: (context) => new PassesView(context).element },
-  { id: "compare", name: "Compare", create: ({ session }) => new CompareView(session).element },
+  { id: "compare", name: "Compare", create: ({ session, run }) => new CompareView(session, run).element },
 ];
 
 function noteBar(session: Session): HTMLElement {
@@ -41,8 +43,8 @@ function noteBar(session: Session): HTMLElement {
   return element;
 }
 
-function sourcePane(session: Session, documents: Documents): HTMLElement {
-  const editor = new Editor(session);
+function sourcePane({ session, run }: Context, documents: Documents): HTMLElement {
+  const editor = new Editor(session, sourceGutter(session, run));
   const picker = html("input", { type: "file", accept: ".ll,.txt,text/plain", hidden: true });
   picker.addEventListener("change", () => {
     const file = picker.files?.[0];
@@ -81,21 +83,27 @@ function toolPane(context: Context): HTMLElement {
 }
 
 function assemblyPane(context: Context): HTMLElement {
-  const assembly = new AssemblyView(context.session);
+  const { session, run } = context;
+  const margin = assemblyGutter(session, run, () => assembly.lines.indices);
+  const assembly: AssemblyView = new AssemblyView(session, margin);
   const actions = barEnd(
+    runButton(session, run),
     copyButton("Copy", "Copy the whole output, with what the filters hide", () => assembly.text),
     button("Download", () => download("example.s", assembly.text), { title: "Save the whole output" }),
   );
   const heading = bar(html("h2", {}, "Assembly"), actions);
   const pane = html("section", { class: "pane", "aria-label": "Assembly" }, heading, assembly.element);
-  return html("div", { class: "output-column" }, pane, whyView(context));
+  const column = html("div", { class: "output-column" }, pane, whyView(context));
+  // Stepping selects each instruction in turn, and its history would crowd out the code.
+  watch([session.chosen], () => column.classList.toggle("stepping", !!run.chosen && session.chosen.value === run.chosen));
+  return column;
 }
 
 /** Makes the page's main part. */
 export function panes(context: Context, documents: Documents): HTMLElement {
   const main = html("main");
   main.append(
-    sourcePane(context.session, documents),
+    sourcePane(context, documents),
     splitter(main, "left"),
     toolPane(context),
     splitter(main, "right"),

@@ -6,6 +6,7 @@ import { examples } from "../model/examples.js";
 import { type Compilers, Session } from "../model/session.js";
 import { defaultWorkspace } from "../model/workspace.js";
 import { createContext } from "../views/context.js";
+import { runPane } from "../views/run.js";
 import { Documents } from "./documents.js";
 import { lastWorkspace } from "./drafts.js";
 import { footer, header } from "./header.js";
@@ -35,7 +36,7 @@ export async function startPlayground(wasmUrl: string): Promise<{ documents: Doc
   const context = createContext(session, new Layouter());
   const top = header(session, documents);
   top.append(progress);
-  document.body.replaceChildren(top, notices.element, panes(context, documents), footer(session));
+  document.body.replaceChildren(top, notices.element, panes(context, documents), runPane(session, context.run), footer(session));
   watch([session.compiled, session.failure], () => {
     if (session.compiled.value || session.failure.value) progress.remove();
   });

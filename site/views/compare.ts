@@ -1,3 +1,4 @@
+import type { Run } from "../api/run-types.js";
 import { LineKind, type Result } from "../api/types.js";
 import { bar, boundInput, boundSelect, button } from "../lib/controls.js";
 import { type DiffLine, diffLines, sideBySide } from "../lib/diff.js";
@@ -5,6 +6,8 @@ import { html, plural, setChildren } from "../lib/dom.js";
 import { watch } from "../lib/signal.js";
 import { countCode, type FilteredAssembly, filterAssembly } from "../model/assembly-filter.js";
 import { withTarget } from "../model/flags.js";
+import { lengthOf, shortCount } from "../model/run-counts.js";
+import { hasEnded, type RunModel } from "../model/run-model.js";
 import type { Session } from "../model/session.js";
 import { targets, type Workspace } from "../model/workspace.js";
 import { Listing } from "../text/listing.js";
@@ -16,6 +19,9 @@ class Side {
   readonly element: HTMLElement;
   readonly listing: Listing;
   private readonly heading = html("div", { class: "side-heading" });
+  private readonly ran = html("span", { class: "ran" });
+  /** How often each line of the whole assembly ran. */
+  private counts = new Map<number, number>();
   /** The index of this side in a DiffLine. */
   private readonly index: 0 | 1;
 
@@ -23,6 +29,14 @@ class Side {
     this.index = index;
     this.listing = new Listing(session, index === 0 ? "This output" : "The other output");
     this.element = html("div", { class: "view" }, this.heading, this.listing.element);
+  }
+
+  /** Adds the counts of a run, or takes them away. */
+  showRun(run: Run | undefined): void {
+    const ended = run?.status === "returned" || run?.status === "exited";
+    this.ran.textContent = !run || run.status === "refused" ? "" : `${ended ? "ran" : "stopped after"} ${lengthOf(run)}`;
+    this.counts = new Map(run?.counts);
+    this.listing.refresh();
   }
 
   show(
@@ -35,7 +49,11 @@ class Side {
     const { instructions, packets } = countCode(result);
     const error = firstError(result.diagnostics);
     const counts = plural(instructions, "instruction") + (packets > 0 ? `, ${plural(packets, "packet")}` : "");
-    setChildren(this.heading, [html("code", {}, flags), html("strong", { class: error ? "error" : "counts" }, error || counts)]);
+    setChildren(this.heading, [
+      html("code", {}, flags),
+      html("strong", { class: error ? "error" : "counts" }, error || counts),
+      this.ran,
+    ]);
     this.listing.show({
       text: rows.map((row) => texts[row[this.index]] ?? "").join("\n"),
       language: assemblyLanguage(result),
@@ -47,7 +65,8 @@ class Side {
         const [sign, classes] = !changed ? ["", ""] : this.index === 0 ? ["−", "deleted"] : ["+", "inserted"];
         // Node numbers belong to one compilation, so only IR lines link the two sides to the rest.
         const { origin } = assemblyRow(result, index);
-        return { origin: origin && { ...origin, node: -1 }, classes, margin: sign };
+        const count = this.counts.get(index + 1);
+        return { origin: origin && { ...origin, node: -1 }, classes, margin: sign, tag: count ? `${shortCount(count)}×` : "" };
       },
     });
   }
@@ -70,7 +89,9 @@ export class CompareView {
   private readonly presets = html("div", { class: "bar" });
   private readonly differences = html("span", { class: "muted bar-end", role: "status" });
 
-  constructor(session: Session) {
+  private otherRun = new AbortController();
+
+  constructor(session: Session, model: RunModel) {
     this.session = session;
     const { view, compareTarget, compareFlags, showDirectives, showUnusedLabels, showComments } = session.state;
     this.sides = [new Side(session, 0), new Side(session, 1)];
@@ -86,6 +107,30 @@ export class CompareView {
       [session.shown, view, compareTarget, compareFlags, showDirectives, showUnusedLabels, showComments],
       session.job(() => this.render()),
     );
+    const showRuns = session.job(() => this.showRuns(model));
+    watch([model.run, view, compareTarget, compareFlags], () => {
+      this.otherRun.abort();
+      showRuns();
+    });
+  }
+
+  private get otherFlags(): string {
+    const { target, compareTarget, compareFlags } = this.session.state;
+    return withTarget(compareFlags.value, compareTarget.value || target.value);
+  }
+
+  /** Once a run has ended, makes the same call on the other side. */
+  private async showRuns(model: RunModel): Promise<void> {
+    const run = model.run.value && hasEnded(model.run.value) ? model.run.value : undefined;
+    this.sides[0].showRun(run);
+    this.sides[1].showRun(undefined);
+    if (this.session.state.view.value !== "compare") return;
+    this.otherRun = new AbortController();
+    const { signal } = this.otherRun;
+    const other = await model.runWith(this.otherFlags, signal).catch((error: Error) => {
+      if (!signal.aborted) throw error;
+    });
+    this.sides[1].showRun(other ?? undefined);
   }
 
   private showPresets({ target }: Result): void {
@@ -111,10 +156,10 @@ export class CompareView {
 
   private async render(): Promise<void> {
     const { session } = this;
-    const { view, target, compareTarget, compareFlags } = session.state;
+    const { view } = session.state;
     const shown = session.shown.value;
     if (!shown || view.value !== "compare") return;
-    const flags = withTarget(compareFlags.value, compareTarget.value || target.value);
+    const flags = this.otherFlags;
     const other = await (await session.compilers).views.compile(shown.source, flags);
     const [left, right] = [filterAssembly(shown.result, filtersOf(session)), filterAssembly(other, filtersOf(session))];
     const rows = sideBySide(diffLines(left.texts, right.texts));

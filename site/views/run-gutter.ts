@@ -1,0 +1,120 @@
+// The margin of the source and of the assembly while the Run pane is open: breakpoints, the next step, and counts.
+
+import { Compartment, type Extension, Transaction } from "@codemirror/state";
+import { type BlockInfo, EditorView, GutterMarker, gutter, keymap, ViewPlugin, type ViewUpdate } from "@codemirror/view";
+import { html } from "../lib/dom.js";
+import { onChange, type Signal } from "../lib/signal.js";
+import { assemblyOrigin } from "../model/origin.js";
+import { shortCount, sourceCounts } from "../model/run-counts.js";
+import { linesIn, type RunModel } from "../model/run-model.js";
+import type { Session } from "../model/session.js";
+import { revealRow } from "../text/linked-lines.js";
+
+/** What the margin shows, by the lines of the whole text. */
+interface Marks {
+  counts: Map<number, number>;
+  next: number[];
+}
+
+class Marker extends GutterMarker {
+  override readonly elementClass: string;
+  private readonly count: number;
+
+  constructor(count: number, isBreakpoint: boolean, isNext: boolean) {
+    super();
+    this.count = count;
+    this.elementClass = `${isBreakpoint ? "breakpoint" : ""} ${isNext ? "next-step" : ""}`.trim();
+  }
+
+  override eq(other: Marker): boolean {
+    return other.count === this.count && other.elementClass === this.elementClass;
+  }
+
+  override toDOM(): Node {
+    return html(
+      "span",
+      { title: this.count ? `Ran ${this.count.toLocaleString("en")}×` : undefined },
+      this.count > 0 && shortCount(this.count),
+    );
+  }
+}
+
+function toggle(breakpoints: Signal<string>, line: number): boolean {
+  const lines = new Set(linesIn(breakpoints.value));
+  if (!lines.delete(line)) lines.add(line);
+  breakpoints.value = [...lines].sort((a, b) => a - b).join();
+  return true;
+}
+
+/** `lineOf` gives the line of the whole text that a row shows. */
+function runGutter(
+  session: Session,
+  model: RunModel,
+  breakpoints: Signal<string>,
+  marks: () => Marks,
+  lineOf: (row: number) => number,
+): Extension {
+  const compartment = new Compartment();
+  const lineAt = (view: EditorView, position: number): number => lineOf(view.state.doc.lineAt(position).number - 1);
+  const configure = (): Extension => {
+    if (!session.state.showRun.value) return [];
+    const [{ counts, next }, stops] = [marks(), linesIn(breakpoints.value)];
+    const lineMarker = (view: EditorView, { from }: BlockInfo): GutterMarker => {
+      const line = lineAt(view, from);
+      return new Marker(counts.get(line) ?? 0, stops.includes(line), next.includes(line));
+    };
+    const click = (view: EditorView, { from }: BlockInfo): boolean => toggle(breakpoints, lineAt(view, from));
+    return [
+      gutter({ class: "run-gutter", lineMarker, renderEmptyElements: true, domEventHandlers: { click } }),
+      keymap.of([{ key: "F9", run: (view) => toggle(breakpoints, lineAt(view, view.state.selection.main.head)) }]),
+    ];
+  };
+  const follower = ViewPlugin.define((view) => {
+    const follow = (): void => view.dispatch({ effects: compartment.reconfigure(configure()) });
+    onChange([session.state.showRun, model.run, breakpoints], follow);
+    if (session.state.showRun.value) queueMicrotask(follow);
+    return {};
+  });
+  return [compartment.of([]), follower];
+}
+
+/** Keeps breakpoints on their lines while the text around them changes, and drops those whose lines go. */
+function followEdits(breakpoints: Signal<string>, { docChanged, changes, startState, state }: ViewUpdate): void {
+  if (!docChanged || !breakpoints.value) return;
+  const moved = linesIn(breakpoints.value).flatMap((number) => {
+    if (number > startState.doc.lines) return [];
+    const { from, to } = startState.doc.line(number);
+    const [start, end] = [changes.mapPos(from, 1), changes.mapPos(to, -1)];
+    return start < end ? [state.doc.lineAt(start).number] : [];
+  });
+  breakpoints.value = [...new Set(moved)].join();
+}
+
+/** Makes the margin of the source. */
+export function sourceGutter(session: Session, model: RunModel): Extension {
+  const marks = (): Marks => {
+    const [run, result] = [model.run.value, session.shown.value?.result];
+    if (!run || !result) return { counts: new Map(), next: [] };
+    return {
+      counts: sourceCounts(result, run),
+      next: run.asmLines.flatMap((line) => assemblyOrigin(result, line).lines.slice(0, 1)),
+    };
+  };
+  const { breakpoints } = session.state;
+  const typed = (update: ViewUpdate): void => {
+    // A text that the session sets, as when a link is opened, comes with its own breakpoints.
+    if (update.transactions.some((transaction) => transaction.annotation(Transaction.userEvent)))
+      followEdits(breakpoints, update);
+  };
+  return [runGutter(session, model, breakpoints, marks, (row) => row + 1), EditorView.updateListener.of(typed)];
+}
+
+/** Makes the margin of the assembly. `indices` gives, for each row, the index of its line in the whole assembly. */
+export function assemblyGutter(session: Session, model: RunModel, indices: () => readonly number[]): Extension {
+  const marks = (): Marks => ({ counts: new Map(model.run.value?.counts), next: model.run.value?.asmLines ?? [] });
+  const revealer = ViewPlugin.define((view) => {
+    onChange([model.run], () => revealRow(view, indices().indexOf((model.run.value?.asmLines[0] ?? 0) - 1)));
+    return {};
+  });
+  return [runGutter(session, model, session.state.asmBreakpoints, marks, (row) => (indices()[row] ?? -1) + 1), revealer];
+}

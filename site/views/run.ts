@@ -1,0 +1,156 @@
+import type { Run, Signature } from "../api/run-types.js";
+import { bar, barEnd, button, setOptions, symbolButton } from "../lib/controls.js";
+import { type Child, html, setChildren } from "../lib/dom.js";
+import { watch } from "../lib/signal.js";
+import { lengthOf } from "../model/run-counts.js";
+import { hasEnded, type RunModel } from "../model/run-model.js";
+import type { Session } from "../model/session.js";
+import { column, hexAddress, StateColumns } from "./run-state.js";
+
+/** The pane shows the end of a longer output. */
+const shownOutput = 100_000;
+
+const hint = "Press Run, or Step. Click the margin of the IR or the assembly, or press F9 there, to set a breakpoint.";
+
+function describe(run: Run): string {
+  const error = run.diagnostics.find(({ severity }) => severity === "error");
+  const problem = error ? `${error.line ? `Line ${error.line}: ` : ""}${error.message}` : "";
+  switch (run.status) {
+    case "refused":
+      return problem;
+    case "returned":
+      return `Returned${run.result ? ` ${run.result}` : ""} after ${lengthOf(run)}`;
+    case "exited":
+      return `Exited with status ${run.exitCode} after ${lengthOf(run)}`;
+    default:
+      return problem ? `${problem}, after ${lengthOf(run)}` : `Paused after ${lengthOf(run)}`;
+  }
+}
+
+/** The form, the controls and the outcome of running the session's code. */
+export class RunView {
+  readonly element: HTMLElement;
+  private readonly session: Session;
+  private readonly model: RunModel;
+  private readonly functions = html("select", { "aria-label": "Function to run", class: "code" });
+  private readonly fields = html("div", { class: "run-fields" });
+  private readonly status = html("p", { class: "run-status", role: "status" });
+  private readonly buffers = html("div", { class: "run-buffers" });
+  private readonly output = html("pre", {
+    class: "code",
+    "aria-label": "Printed text",
+    role: "log",
+    "aria-live": "off",
+    tabindex: "0",
+  });
+  /** The signature that the fields were made for, as text. */
+  private formFor = "";
+
+  constructor(session: Session, model: RunModel) {
+    this.session = session;
+    this.model = model;
+    this.functions.addEventListener("change", () => session.update({ runFunction: this.functions.value, runArguments: "" }));
+    const outcome = column("Outcome", html("div", { class: "run-outcome" }, this.status, this.buffers, this.output));
+    const columns = html("div", { class: "run-columns" }, outcome, ...new StateColumns(model).elements);
+    this.element = html("section", { class: "run", "aria-label": "Run" }, this.controls(), columns);
+    const { runFunction, runArguments, line } = session.state;
+    watch([model.signatures, runFunction, runArguments, line], () => this.showForm());
+    watch([model.run, model.progress, model.complaint], () => this.showOutcome());
+  }
+
+  private controls(): HTMLElement {
+    const { session, model } = this;
+    const go = button("Run", () => model.move("continue"), { class: "primary" });
+    const stop = button("Stop", () => model.stop(), { class: "outlined" });
+    const back = button("Step back", () => model.move("stepBack"), { title: "Undo the last step" });
+    const step = button("Step", () => model.move("step"), { title: "Run one instruction or packet" });
+    const over = button("Step over", () => model.move("stepOver"), { title: "Step, and run a call to its end" });
+    const reset = button("Reset", () => model.reset(), { title: "Forget this run" });
+    watch([model.run, model.progress, session.shown], () => {
+      const [run, running] = [model.run.value, model.progress.value !== undefined];
+      const focused = [go, stop].find((control) => control.matches(":focus"));
+      go.textContent = run && !hasEnded(run) ? "Continue" : "Run";
+      go.disabled = step.disabled = over.disabled = running || !session.shown.value;
+      back.disabled = running || !run || run.status === "refused";
+      stop.disabled = !running;
+      reset.disabled = !run && !running;
+      if (focused) (running ? stop : go).focus();
+    });
+    const close = symbolButton("×", "Close the Run pane", () => session.update({ showRun: false }));
+    return bar(html("h2", {}, "Run"), this.functions, this.fields, barEnd(go, stop, back, step, over, reset, close));
+  }
+
+  private showForm(): void {
+    const { signatures, run, typedArguments } = this.model;
+    const signature = signatures.value.find(({ name }) => name === run.value?.function) ?? this.model.signature;
+    const choices = signatures.value.map(({ name }) => [name, `@${name}`] as const);
+    setOptions(this.functions, choices, signature?.name ?? "");
+    if (this.formFor !== JSON.stringify(signature)) {
+      this.formFor = JSON.stringify(signature);
+      setChildren(this.fields, signature ? this.fieldsOf(signature) : []);
+    }
+    this.fields.querySelectorAll("input").forEach((input, index) => {
+      if (input.value !== (typedArguments[index] ?? "")) input.value = typedArguments[index] ?? "";
+    });
+  }
+
+  private fieldsOf(signature: Signature): Child[] {
+    const oninput = (): void => {
+      const typed = [...this.fields.querySelectorAll("input")].map((input) => input.value);
+      this.session.update({ runFunction: signature.name, runArguments: typed.join("\n") });
+    };
+    const onkeydown = (event: KeyboardEvent): void => {
+      if (event.key === "Enter") this.model.move("continue");
+    };
+    const field = (label: string, placeholder: string, style: string): HTMLElement =>
+      html("label", { class: `code ${style}` }, label, html("input", { placeholder, spellcheck: "false", oninput, onkeydown }));
+    if (signature.takesCommandLine) return [field("argv", "none", "roomy")];
+    return signature.parameters.map(({ name, type, example }) =>
+      field(`${type} ${name}`, example, example.length > 2 ? "roomy" : ""),
+    );
+  }
+
+  private showOutcome(): void {
+    const [run, progress, complaint] = [this.model.run.value, this.model.progress.value, this.model.complaint.value];
+    const failed = !progress && run?.diagnostics.some(({ severity }) => severity === "error");
+    const running = progress && `Running: ${progress.steps.toLocaleString("en")} steps`;
+    this.status.setAttribute("aria-busy", String(!!progress));
+    this.status.textContent = complaint || running || (run ? describe(run) : hint);
+    this.status.className = `run-status ${complaint || failed ? "error" : run || progress ? "" : "muted"}`;
+    const parameters = this.model.signatures.value.find(({ name }) => name === run?.function)?.parameters;
+    const buffers = (run?.buffers ?? []).map(({ argument, address, value, changed }) =>
+      html(
+        "code",
+        { class: changed ? "changed" : "", title: `At 0x${hexAddress(address)}` },
+        `${parameters?.[argument]?.name} → ${value.slice(0, shownOutput)}`,
+      ),
+    );
+    setChildren(this.buffers, buffers);
+    this.output.textContent = progress?.latestOutput ?? run?.output.slice(-shownOutput) ?? "";
+    this.output.scrollTop = this.output.scrollHeight;
+  }
+}
+
+/** Makes the place of the Run pane, which is built when it is first opened. */
+export function runPane(session: Session, model: RunModel): HTMLElement {
+  const element = html("div", { class: "run-pane" });
+  watch([session.state.showRun], () => {
+    element.hidden = !session.state.showRun.value;
+    if (!element.hidden && !element.firstChild) element.append(new RunView(session, model).element);
+    if (!element.hidden && element.isConnected) element.querySelector<HTMLElement>(".primary")?.focus();
+  });
+  return element;
+}
+
+/** Makes the button that opens the Run pane and runs the code. */
+export function runButton(session: Session, model: RunModel): HTMLElement {
+  const run = (): void => {
+    session.update({ showRun: true });
+    model.move("continue");
+  };
+  const element = button("Run", run, { class: "outlined", title: "Run this code in the simulator" });
+  watch([session.state.showRun], () => {
+    element.hidden = session.state.showRun.value;
+  });
+  return element;
+}
