@@ -62,7 +62,7 @@ func runExpandBeforeAllocation(f *mir.Func) {
 		}
 	}
 	infoOf(f).reservesAT = e.pic && count > longBranchRisk
-	if e.has(noOddSingles | fpxx) {
+	if e.has(noOddSingles) {
 		avoidOddSingles(f)
 	}
 }

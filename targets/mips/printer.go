@@ -45,7 +45,7 @@ func (s *subtarget) printFileStart(w *asm.Writer) {
 	case s.has(fpxx):
 		w.Directive(".module\tfp=xx")
 	}
-	if s.has(noOddSingles | fpxx) {
+	if s.has(noOddSingles) {
 		w.Directive(".module\tnooddspreg")
 	}
 }

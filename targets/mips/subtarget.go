@@ -111,6 +111,9 @@ func (c *config) complete() error {
 	if c.has(fp64) {
 		c.features &^= fpxx
 	}
+	if c.has(fpxx) {
+		c.features |= noOddSingles
+	}
 	switch {
 	case c.has(fp64) && !c.hasR2():
 		return errors.New("the feature 'fp64' needs mips32r2 or later")
