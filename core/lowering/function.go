@@ -46,7 +46,6 @@ func (fn *Function) IsObject(v ir.Value) bool { return fn.objects[v] != 0 }
 func (fn *Function) Object(v ir.Value) mir.FrameIndex { return fn.objects[v] - 1 }
 
 // CheckType refuses a type whose values registers cannot hold.
-// CheckType refuses the types that no DAG value can have.
 func (fn *Function) CheckType(t *ir.Type, origin trace.Origin) {
 	switch {
 	case t.Kind == ir.ForeignKind:
