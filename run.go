@@ -30,7 +30,7 @@ type (
 // simulatorFor is apart from the list of targets, so that a program that never runs code is linked without the simulator.
 func simulatorFor(output pipeline.Output) *sim.Target {
 	if output.Target == "hexagon" {
-		return hexagonsim.Target()
+		return hexagonsim.Target(hexagonsim.Options{Musl: strings.Contains(output.Triple, "musl")})
 	}
 	return mipssim.Target(output.Subtarget.Layout.BigEndian)
 }

@@ -56,7 +56,7 @@ func printFormatted(a *arguments, kind string, takesList bool) {
 	}
 	format := a.text(a.word())
 	if a.Unnamed = !takesList; takesList {
-		a.list = a.word()
+		a.followList(a.word())
 	}
 	text := a.format(format)
 	if kind[0] != 's' {

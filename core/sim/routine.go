@@ -6,13 +6,17 @@ import "dagbolt/core/vt"
 type arguments struct {
 	*Machine
 	Cursor
-	// list is the next address of a va_list that stands in for the remaining arguments, or 0.
-	list uint32
+	// list is the next address of a va_list that stands in for the remaining arguments, or 0. If its arguments lie in two
+	// areas, the first ends at listEnd and the second starts at listRest.
+	list, listEnd, listRest uint32
 }
 
 func (a *arguments) next(t vt.Type) uint64 {
 	if size := uint32(t.Bytes()); a.list != 0 {
 		address := (a.list + size - 1) &^ (size - 1)
+		if a.listEnd != 0 && address+size > a.listEnd {
+			address, a.listEnd = (a.listRest+size-1)&^(size-1), 0
+		}
 		a.list = address + size
 		return a.Load(address, size)
 	}
@@ -21,6 +25,13 @@ func (a *arguments) next(t vt.Type) uint64 {
 		return uint64(a.get(low))
 	}
 	return uint64(a.get(low)) | uint64(a.get(high))<<32
+}
+
+// followList takes the remaining arguments from a va_list.
+func (a *arguments) followList(list uint32) {
+	if a.list = list; a.program.Links.linker.target.SplitLists {
+		a.list, a.listEnd, a.listRest = a.Load32(list), a.Load32(list+4), a.Load32(list+8)
+	}
 }
 
 func (a *arguments) word() uint32 { return uint32(a.next(vt.I32)) }

@@ -18,6 +18,9 @@ type Target struct {
 	Comment string
 	// Packets is set when braces group instructions into one step.
 	Packets bool
+	// SplitLists is set when a va_list is not a pointer, but points to three: the next saved register, the end of those, and
+	// the next argument on the stack.
+	SplitLists bool
 	// Aliases are spellings beyond the table's that the assembler accepts, each written with any register of the right
 	// class in place of a register and "#0" in place of a value, or a final "0" if it takes no "#".
 	Aliases []string

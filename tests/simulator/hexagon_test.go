@@ -25,7 +25,7 @@ func isVector(desc *mach.Desc) bool {
 }
 
 func hexagonProcessor() *processor {
-	p := &processor{name: "hexagon", target: hexagonsim.Target(), features: []string{"v55", "v60", "v62", "v65", "v66", "v67"}}
+	p := &processor{name: "hexagon", target: hexagonsim.Target(hexagonsim.Options{}), features: []string{"v55", "v60", "v62", "v65", "v66", "v67"}}
 	controls := []string{"p0", "p1", "p2", "p3", "m0", "m1", "usr", "cs1"}
 	p.layout = slices.Concat(numbered("memory%d", 0, scratchWords), numbered("r%d", 0, hexagonGeneral), controls)
 	p.harness = hexagonHarness(controls, "", "")
@@ -37,7 +37,7 @@ func hexagonProcessor() *processor {
 		}
 		registers[hexagonGeneral+6] &= 3 << 22
 	}
-	p.wanted = func(desc *mach.Desc) bool { return !isVector(desc) }
+	p.covers = func(desc *mach.Desc) bool { return !isVector(desc) }
 	p.comparable = func(desc *mach.Desc) bool {
 		return !slices.ContainsFunc(outOfContext, func(text string) bool { return strings.Contains(string(desc.Asm), text) })
 	}

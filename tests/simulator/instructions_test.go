@@ -6,6 +6,9 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -31,8 +34,10 @@ type processor struct {
 	// layout names the words of a record, in pairs. harness defines execute, and the label back at which a case ends.
 	layout  []string
 	harness string
-	// wanted tells the rows that the simulator should know, and comparable those of them that can run out of context.
-	wanted, comparable func(*mach.Desc) bool
+	// covers tells the rows that are this processor's to test, and comparable those of them that can run out of context.
+	covers, comparable func(*mach.Desc) bool
+	// vectorSources is the folder of a target whose vector rows need semantics only if its sources name them.
+	vectorSources string
 	// instance returns a case that runs an instruction once, and settle makes a random record valid.
 	instance func(r *rand.Rand, desc *mach.Desc) string
 	settle   func(record []uint32)
@@ -50,7 +55,7 @@ func (p *processor) has(desc *mach.Desc) bool {
 func processors() []*processor {
 	return []*processor{
 		mipsProcessor("mipsel", "r2", "legacy"), mipsProcessor("mips", "r2", "legacy"), mipsProcessor("mips32r6", "r2", "r6"),
-		hexagonProcessor(),
+		mipsProcessor("msa", "r2", "legacy", "msa"), hexagonProcessor(),
 	}
 }
 
@@ -195,9 +200,9 @@ func TestInstructionsAgreeWithQEMU(t *testing.T) {
 	for _, p := range processors() {
 		t.Run(p.name, func(t *testing.T) {
 			r := rand.New(rand.NewPCG(*seed, 0))
-			s := newSuite(p, r)
-			for i := range p.target.Machine.Instrs {
-				if desc := &p.target.Machine.Instrs[i]; desc.Asm != "" && p.wanted(desc) && p.has(desc) && p.comparable(desc) {
+			s, missing := newSuite(p, r), p.withoutSemantics(t)
+			for _, desc := range p.rows() {
+				if p.has(desc) && p.comparable(desc) && !slices.Contains(missing, desc) {
 					for range instances {
 						s.add(r, p.instance(r, desc))
 					}
@@ -239,21 +244,59 @@ func (s *suite) run(t *testing.T, tools *toolchain.Tools) (want, got []string) {
 	return want, got
 }
 
-func TestEveryRowHasSemantics(t *testing.T) {
-	r := rand.New(rand.NewPCG(*seed, 0))
-	for _, p := range processors() {
-		s := newSuite(p, r)
-		for i := range p.target.Machine.Instrs {
-			if desc := &p.target.Machine.Instrs[i]; desc.Asm != "" && !desc.Is(mach.Meta) && p.wanted(desc) {
-				s.add(r, p.instance(r, desc))
-			}
+func (p *processor) rows() (rows []*mach.Desc) {
+	for i := range p.target.Machine.Instrs {
+		if desc := &p.target.Machine.Instrs[i]; desc.Asm != "" && !desc.Is(mach.Meta) && p.covers(desc) {
+			rows = append(rows, desc)
 		}
-		machine, err := sim.Load(p.target, s.assembly(""))
+	}
+	return rows
+}
+
+func (p *processor) withoutSemantics(t *testing.T) (missing []*mach.Desc) {
+	r, rowAt, lines := rand.New(rand.NewPCG(*seed, 0)), []*mach.Desc{nil}, []string{}
+	for _, desc := range p.rows() {
+		lines = append(lines, strings.Split(p.instance(r, desc), "\n")...)
+		rowAt = append(rowAt, slices.Repeat([]*mach.Desc{desc}, len(lines)+1-len(rowAt))...)
+	}
+	machine, err := sim.Load(p.target, strings.Join(lines, "\n"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, in := range machine.Unsupported() {
+		missing = append(missing, rowAt[in.Line])
+	}
+	return missing
+}
+
+// namesIn returns the words of a target's rules and code, but for what is generated from its tables.
+func namesIn(t *testing.T, folder string) map[string]bool {
+	names := map[string]bool{}
+	files, _ := filepath.Glob(filepath.Join(folder, "*.*"))
+	for _, file := range files {
+		text, err := os.ReadFile(file)
 		if err != nil {
 			t.Fatal(err)
 		}
-		for _, in := range machine.Unsupported() {
-			t.Errorf("%s: no semantics for %s", p.name, in.Text)
+		if !strings.HasSuffix(file, ".instr") && !strings.HasSuffix(file, "machine_gen.go") && !strings.HasSuffix(file, "_test.go") {
+			for _, name := range regexp.MustCompile(`\w+`).FindAllString(string(text), -1) {
+				names[name] = true
+			}
+		}
+	}
+	return names
+}
+
+func TestEveryRowThatIRSelectsHasSemantics(t *testing.T) {
+	for _, p := range processors() {
+		var selected map[string]bool
+		if p.vectorSources != "" {
+			selected = namesIn(t, p.vectorSources)
+		}
+		for _, desc := range p.withoutSemantics(t) {
+			if selected == nil || selected[desc.Name] {
+				t.Errorf("%s: no semantics for %s, %s", p.name, desc.Name, desc.Asm)
+			}
 		}
 	}
 }

@@ -1,6 +1,7 @@
 package simulator_test
 
 import (
+	"cmp"
 	"fmt"
 	"math/rand/v2"
 	"slices"
@@ -43,7 +44,7 @@ func mipsProcessor(name string, features ...string) *processor {
 		switch {
 		case hasMSA:
 			transfer("ld.w", "st.w", fmt.Sprint("$w", i), len(p.layout))
-			p.layout = append(p.layout, numbered(fmt.Sprint(i, "/%d"), 0, 4)...)
+			p.layout = append(p.layout, numbered(fmt.Sprint("$w", i, "/%d"), 0, 4)...)
 		case isR6 || i%2 == 0:
 			transfer("ldc1", "sdc1", fmt.Sprint("$f", i), len(p.layout))
 			p.layout = append(p.layout, numbered(fmt.Sprint("$f", i, "/%d"), 0, 2)...)
@@ -56,7 +57,7 @@ func mipsProcessor(name string, features ...string) *processor {
 			record[fcsr] &= 3
 		}
 	}
-	p.wanted = func(desc *mach.Desc) bool { return hasMSA == (desc.Features&mips.FeatureMsa != 0) }
+	p.covers = func(desc *mach.Desc) bool { return hasMSA == (desc.Features&mips.FeatureMsa != 0) }
 	p.comparable = func(desc *mach.Desc) bool {
 		// The other floating-point mode has twins of the same spelling.
 		other := mips.AFGR64
@@ -66,7 +67,9 @@ func mipsProcessor(name string, features ...string) *processor {
 		return !slices.Contains([]string{"TEQ", "TRAP", "CFC1", "CTC1"}, desc.Name) && !strings.HasPrefix(string(desc.Asm), "rdhwr") &&
 			(desc.Name != "LSA" || isR6) && !slices.ContainsFunc(desc.Operands, func(o mach.OperandInfo) bool { return o.Class == other })
 	}
-	p.instance = mipsInstance
+	if p.instance = mipsInstance; hasMSA {
+		p.vectorSources = "../../targets/mips"
+	}
 	return p
 }
 
@@ -111,7 +114,7 @@ func mipsInstance(r *rand.Rand, desc *mach.Desc) string {
 	text := fill(desc, func(info *mach.OperandInfo, before, after string) string {
 		switch {
 		case strings.HasSuffix(before, "$"):
-			return map[string]string{"RDHWR": "29", "CFC1": "31", "CTC1": "31"}[desc.Name]
+			return cmp.Or(map[string]string{"RDHWR": "29", "CFC1": "31", "CTC1": "31"}[desc.Name], "2")
 		case info.Type == mach.TargetOperand || info.Type == mach.AnyOperand:
 			return "back"
 		case strings.HasPrefix(before, "j"):
@@ -120,7 +123,7 @@ func mipsInstance(r *rand.Rand, desc *mach.Desc) string {
 			return "$14"
 		case after == "(" && info.Type == mach.RegOperand:
 			return "$1"
-		case after == "(" && strings.ContainsAny(before[2:3], "lr"):
+		case after == "(" && desc.Access == 4 && strings.ContainsAny(before[2:3], "lr"):
 			return fmt.Sprint(r.IntN(16) - 8)
 		case after == "(":
 			return fmt.Sprint((r.IntN(6) - 3) * max(int(desc.Access), 1))

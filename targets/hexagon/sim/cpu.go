@@ -19,6 +19,7 @@ const (
 
 type cpu struct {
 	*sim.Core
+	options Options
 	// Instructions read regs and write results, which replace regs when the packet ends. Both are indexed by mach.Reg.
 	regs, results []uint32
 	// The rest is gathered while a packet runs.
@@ -31,9 +32,9 @@ type store struct {
 	value         uint64
 }
 
-func newCPU(core *sim.Core, _ *sim.Program) sim.CPU {
+func newCPU(core *sim.Core, options Options) *cpu {
 	count := len(hexagon.Machine.Regs)
-	c := &cpu{Core: core, regs: make([]uint32, count), results: make([]uint32, count)}
+	c := &cpu{Core: core, options: options, regs: make([]uint32, count), results: make([]uint32, count)}
 	c.regs[hexagon.UGP] = core.ThreadPointer
 	return c
 }
@@ -75,7 +76,7 @@ func (c *cpu) Return() { c.PC = c.regs[lr] }
 func (c *cpu) Argument(cursor *sim.Cursor, t vt.Type) (low, high sim.Place) {
 	words := uint32(max(t.Bytes()/4, 1))
 	first := (cursor.Registers + words - 1) &^ (words - 1)
-	if cursor.Registers = first + words; cursor.Registers <= argumentRegisters && !cursor.Unnamed {
+	if cursor.Registers = first + words; cursor.Registers <= argumentRegisters && (!cursor.Unnamed || c.options.Musl) {
 		r := hexagon.R0 + mach.Reg(first)
 		return sim.Place{Register: &c.regs[r]}, sim.Place{Register: &c.regs[r+1]}
 	}

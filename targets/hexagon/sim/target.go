@@ -8,11 +8,18 @@ import (
 	"dagbolt/targets/hexagon"
 )
 
+// Options holds what the assembly does not say about the processor and its C library.
+type Options struct {
+	// Musl makes the built-in routines take unnamed arguments in registers, as under the linux-musl triple.
+	Musl bool
+}
+
 // Target returns the simulator's description of Hexagon.
-func Target() *sim.Target {
+func Target(options Options) *sim.Target {
 	return &sim.Target{
 		Machine: &hexagon.Machine, Comment: "//", Packets: true, Aliases: aliases(),
-		Relocate: relocate, Symbol: linkerSymbol, NewCPU: newCPU,
+		Relocate: relocate, Symbol: linkerSymbol, SplitLists: options.Musl,
+		NewCPU: func(core *sim.Core, _ *sim.Program) sim.CPU { return newCPU(core, options) },
 	}
 }
 

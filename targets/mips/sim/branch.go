@@ -24,14 +24,19 @@ func (in instruction) branch() func() {
 	if taken == nil {
 		return nil
 	}
+	if !compact {
+		return in.conditionalBranch(taken)
+	}
 	target := in.value(len(in.Operands) - 1)
-	if compact {
-		return func() {
-			if taken() {
-				c.Jump(target)
-			}
+	return func() {
+		if taken() {
+			c.Jump(target)
 		}
 	}
+}
+
+func (in instruction) conditionalBranch(taken func() bool) func() {
+	c, target, after := in.cpu, in.value(len(in.Operands)-1), in.address+8
 	return func() {
 		if taken() {
 			c.JumpAfterSlot(target)

@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -40,7 +41,7 @@ type cpu struct {
 func newCPU(core *sim.Core, program *sim.Program) sim.CPU {
 	return &cpu{
 		Core: core, fp64: program.Options["fp=64"], softFloat: program.Options["softfloat"], nan2008: program.Options["2008"],
-		usesVectors:   program.Uses(func(r mach.Reg) bool { return mips.Machine.Classes[mips.MSA128B].Has(r) }),
+		usesVectors:   program.Uses(isVector),
 		globalPointer: program.Links.GOT,
 	}
 }
@@ -143,6 +144,9 @@ func (c *cpu) Decode(slot *sim.Slot, address, _ uint32) (func(), *sim.Instructio
 func (c *cpu) decode(statement *sim.Instruction, address uint32) func() {
 	mnemonic, _, _ := strings.Cut(statement.Form, " ")
 	in := instruction{c, statement, mnemonic, address}
+	if slices.ContainsFunc(in.Operands, func(o sim.Operand) bool { return isVector(o.Reg) }) {
+		return in.vector()
+	}
 	for _, family := range [...]func(instruction) func(){
 		instruction.arithmetic, instruction.multiplyDivide, instruction.loadStore, instruction.branch, instruction.system,
 		instruction.floatMove, instruction.floatArithmetic,
