@@ -167,8 +167,8 @@ func (d *DAG) JoinChains(chains ...Value) Value {
 	}
 	for len(chains) > MaxJoined {
 		var groups []Value
-		for group := range slices.Chunk(chains, MaxJoined) {
-			groups = append(groups, d.Node(TokenFactor, vt.Other, group...))
+		for start := 0; start < len(chains); start += MaxJoined {
+			groups = append(groups, d.Node(TokenFactor, vt.Other, chains[start:min(start+MaxJoined, len(chains))]...))
 		}
 		chains = groups
 	}

@@ -53,17 +53,25 @@ func (b *Builder) ordinaryCall(v ir.Value, in *ir.Inst) {
 		Result: b.describeResult(b.results, signature), MustTail: in.Flags.Has(ir.FlagMustTail), Tail: b.fn.MayTailCall(v, b.index),
 	}
 	b.results = call.Result.Values
+	results := b.makeCall(&call)
+	if b.ended {
+		return
+	}
+	if b.setAll(v, results...); in.Type.Kind == ir.IntKind {
+		b.set(v, b.withRange(results[0], in))
+	}
+}
+
+// makeCall builds a call as the latest effect and returns its results. A tail call ends the block.
+func (b *Builder) makeCall(call *calls.Call) []dag.Value {
 	if b.afterLoads(); call.Tail || call.MustTail {
 		b.afterEffectsAndExports()
 	}
-	outcome := b.calls.Call(b.d, b.root, &call)
+	outcome := b.calls.Call(b.d, b.root, call)
 	if b.root, b.ended = outcome.Chain, outcome.Tail; b.ended {
 		b.f.Ctx.Fire(lowering.TailCall)
-		return
 	}
-	if b.setAll(v, outcome.Values...); in.Type.Kind == ir.IntKind {
-		b.set(v, b.withRange(outcome.Values[0], in))
-	}
+	return outcome.Values
 }
 
 // knownRoutine builds the operation that a call of a C math routine stands for, and reports whether it did.

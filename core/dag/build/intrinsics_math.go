@@ -8,8 +8,12 @@ import (
 	"dagbolt/core/fp"
 	"dagbolt/core/ir"
 	"dagbolt/core/ir/intrinsic"
+	"dagbolt/core/trace"
 	"dagbolt/core/vt"
 )
+
+var ruleSquaring = trace.Optional("power-by-squaring",
+	"Computes a power with a constant whole exponent by repeated squaring, with no call.")
 
 // plainNodes lists the intrinsics that are one node with the same operands.
 var plainNodes = [intrinsic.Count]dag.Op{
@@ -71,7 +75,7 @@ func (b *Builder) mathIntrinsic(id intrinsic.ID, in *ir.Inst, args []ir.Value) d
 		}
 		return b.node(dag.FAdd, in, b.node(dag.FMul, in, b.value(args[0]), b.value(args[1])), b.value(args[2]))
 	case intrinsic.Powi:
-		return b.node(dag.FPowI, in, b.value(args[0]), b.exponent(args[1]))
+		return b.power(in, b.value(args[0]), b.exponent(args[1]))
 	case intrinsic.Ldexp:
 		return b.node(dag.FLdexp, in, b.value(args[0]), b.exponent(args[1]))
 	case intrinsic.FptruncRound:
@@ -98,6 +102,33 @@ func (b *Builder) exponent(v ir.Value) dag.Value {
 		x = d.BinaryImm(dag.SMax, d.BinaryImm(dag.SMin, x, math.MaxInt32), math.MinInt32)
 	}
 	return d.Resize(dag.SignExtend, t.WithElement(vt.I32), x)
+}
+
+func (b *Builder) power(in *ir.Inst, x, exponent dag.Value) dag.Value {
+	const maxSmallExponent = 16
+	d, t := b.d, in.Type.VT
+	count, isConstant := d.Int(exponent)
+	magnitude := max(count, -count)
+	if !isConstant || !fp.Supports(t) || b.f.OptSize && magnitude > maxSmallExponent || !d.Ctx.Fire(ruleSquaring) {
+		return b.node(dag.FPowI, in, x, exponent)
+	}
+	one := d.FloatConstant(fp.FromFloat64(t.Element(), 1).Bits, t)
+	product := one
+	for ; magnitude > 0; magnitude >>= 1 {
+		switch {
+		case magnitude&1 != 0 && product == one:
+			product = x
+		case magnitude&1 != 0:
+			product = b.node(dag.FMul, in, product, x)
+		}
+		if magnitude > 1 {
+			x = b.node(dag.FMul, in, x, x)
+		}
+	}
+	if count < 0 {
+		return b.node(dag.FDiv, in, one, product)
+	}
+	return product
 }
 
 func (b *Builder) funnelShift(left bool, in *ir.Inst, args []ir.Value) dag.Value {

@@ -22,11 +22,11 @@ func (b *Builder) memoryIntrinsic(v ir.Value, in *ir.Inst, args []ir.Value) bool
 	d := b.d
 	switch id := in.Intrinsic; id {
 	case intrinsic.Memcpy, intrinsic.MemcpyInline:
-		b.blockOperation("memcpy", in, args)
+		b.blockOperation("memcpy", v, in, args)
 	case intrinsic.Memmove:
-		b.blockOperation("memmove", in, args)
+		b.blockOperation("memmove", v, in, args)
 	case intrinsic.Memset, intrinsic.MemsetInline:
-		b.blockOperation("memset", in, args)
+		b.blockOperation("memset", v, in, args)
 	case intrinsic.MemcpyElementUnorderedAtomic, intrinsic.MemmoveElementUnorderedAtomic, intrinsic.MemsetElementUnorderedAtomic:
 		name := "__" + strings.ReplaceAll(id.String(), ".", "_") + "_" + strconv.FormatInt(b.number(args[3]), 10)
 		b.library(name, vt.None, b.value(args[0]), b.word(args[1]), b.word(args[2]))
@@ -71,7 +71,7 @@ func (b *Builder) blockPlace(in *ir.Inst, operand int) calls.Place {
 }
 
 // blockOperation builds a memcpy, memmove or memset.
-func (b *Builder) blockOperation(routine string, in *ir.Inst, args []ir.Value) {
+func (b *Builder) blockOperation(routine string, v ir.Value, in *ir.Inst, args []ir.Value) {
 	d, size := b.d, b.word(args[2])
 	mustInline := in.Intrinsic == intrinsic.MemcpyInline || in.Intrinsic == intrinsic.MemsetInline
 	if bytes, isConstant := d.Int(size); isConstant && (mustInline || d.Ctx.Enabled(ruleInlineBlock)) {
@@ -89,7 +89,9 @@ func (b *Builder) blockOperation(routine string, in *ir.Inst, args []ir.Value) {
 	if mustInline {
 		d.Fail("%s needs a constant size that takes at most 65536 stores", in.Intrinsic)
 	}
-	b.library(routine, vt.None, b.value(args[0]), b.word(args[1]), size)
+	call := b.calls.LibraryCall(d, routine, vt.None, 0, b.value(args[0]), b.word(args[1]), size)
+	call.Tail = b.fn.MayTailCall(v, b.index)
+	b.makeCall(&call)
 }
 
 func (b *Builder) inlineBlock(routine string, in *ir.Inst, size int64, limit int) dag.Value {

@@ -59,18 +59,26 @@ var chainAndGlue = []vt.Type{vt.Other, vt.Glue}
 func (l *Lowering) Library(
 	d *dag.DAG, chain dag.Value, name string, result vt.Type, extension abi.Flags, args ...dag.Value,
 ) (value, newChain dag.Value) {
+	call := l.LibraryCall(d, name, result, extension, args...)
+	outcome := l.Call(d, chain, &call)
+	if result == vt.None {
+		return dag.None, outcome.Chain
+	}
+	return outcome.Values[0], outcome.Chain
+}
+
+// LibraryCall describes the call that Library builds.
+func (l *Lowering) LibraryCall(d *dag.DAG, name string, result vt.Type, extension abi.Flags, args ...dag.Value) Call {
 	values := append(l.libraryValues[:0], libraryValue(d, result, 0))
 	for _, arg := range args {
 		values = append(values, libraryValue(d, d.Type(arg), extension))
 	}
 	l.libraryValues = values
 	call := Call{Callee: d.External(d.Legal.Helper(name)), Args: args, Params: values[1:]}
-	if result == vt.None {
-		return dag.None, l.Call(d, chain, &call).Chain
+	if result != vt.None {
+		call.Result = Result{values[:1], int64(result.Bytes()), values[0].Align}
 	}
-	call.Result = Result{values[:1], int64(result.Bytes()), values[0].Align}
-	outcome := l.Call(d, chain, &call)
-	return outcome.Values[0], outcome.Chain
+	return call
 }
 
 func libraryValue(d *dag.DAG, t vt.Type, flags abi.Flags) abi.Value {

@@ -66,6 +66,10 @@ func multiplyByShift(d *dag.DAG, x, factor dag.Value) dag.Value {
 	return dag.None
 }
 
+func mayMultiplyHigh(d *dag.DAG, shift, product dag.Value) bool {
+	return d.OneUse(shift) && d.OneUse(product) && d.Legal.IsLegal(dag.MulHS, vt.I32) && d.Legal.IsLegal(dag.MulHU, vt.I32)
+}
+
 // singleResults gives, for a kind with two results, the kinds that compute just one of them.
 var singleResults = [dag.USubOCarry + 1][2]dag.Op{
 	dag.SAddO: {dag.Add}, dag.UAddO: {dag.Add}, dag.SSubO: {dag.Sub}, dag.USubO: {dag.Sub}, dag.SMulO: {dag.Mul},

@@ -29,7 +29,9 @@ func (c *Combiner) Run(d *dag.DAG, targetRules []*rules.Table) {
 	c.order = d.AppendTopological(c.order[:0])
 	d.Watch(true)
 	for _, n := range c.order {
-		d.Touch(n)
+		if d.NumArgs(n) > 0 {
+			d.Touch(n)
+		}
 	}
 	for n := d.Next(); n != dag.None; n = d.Next() {
 		switch {

@@ -162,3 +162,17 @@ func selectByArithmetic(d *dag.DAG, condition, ifTrue, ifFalse dag.Value) dag.Va
 	}
 	return dag.None
 }
+
+func isCountCostly(d *dag.DAG, count dag.Value) bool {
+	return anyOperation(d) && d.OneUse(count) && d.Type(count).ElementBits() > 2 && !isNative(d, dag.Ctpop, d.Type(count))
+}
+
+func withoutLowestBit(d *dag.DAG, x dag.Value) dag.Value {
+	return d.Binary(dag.And, x, d.BinaryImm(dag.Add, x, -1))
+}
+
+// hasOneBit uses the fact that subtracting 1 changes the bits up to the lowest set one, and all of them in 0.
+func hasOneBit(d *dag.DAG, n, x dag.Value) dag.Value {
+	less := d.BinaryImm(dag.Add, x, -1)
+	return compareAs(d, n, d.Binary(dag.Xor, x, less), less, pick(d.Cond(n) == dag.SetEQ, dag.SetUGT, dag.SetULE))
+}

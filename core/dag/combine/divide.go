@@ -58,14 +58,32 @@ func divideExactly(d *dag.DAG, n dag.Value) dag.Value {
 		return dag.None
 	}
 	signed, shift := d.Op(n) == dag.SDiv, divisor.TrailingZeros()
-	odd := pick(signed, divisor.AShr(shift), divisor.LShr(shift))
-	// An odd number is its own inverse in the low three bits, and each of Newton's steps doubles that count.
+	inverse := inverseOf(pick(signed, divisor.AShr(shift), divisor.LShr(shift)))
+	shifted := d.BinaryImm(pick(signed, dag.Sra, dag.Srl), d.Arg(n, 0), int64(shift))
+	return d.Binary(dag.Mul, shifted, d.WideConstant(inverse, d.Type(n)))
+}
+
+// inverseOf returns the number whose product with an odd one wraps around to 1. An odd number is its own inverse in the
+// low three bits, and each of Newton's steps doubles that count.
+func inverseOf(odd apint.Int) apint.Int {
 	inverse := odd
 	for right := 3; right < odd.Width(); right *= 2 {
 		inverse = inverse.Mul(odd.Mul(inverse).Neg().AddInt64(2))
 	}
-	shifted := d.BinaryImm(pick(signed, dag.Sra, dag.Srl), d.Arg(n, 0), int64(shift))
-	return d.Binary(dag.Mul, shifted, d.WideConstant(inverse, d.Type(n)))
+	return inverse
+}
+
+// isMultiple replaces the comparison of an unsigned remainder with zero. The rotation moves set low bits, which no
+// multiple of an even divisor has, to the top.
+func isMultiple(d *dag.DAG, n, x, constant dag.Value) dag.Value {
+	t, divisor := d.Type(x), d.Bits(constant)
+	twos := divisor.TrailingZeros()
+	if d.Existing(dag.UDiv, t, x, constant) != dag.None {
+		return dag.None
+	}
+	quotient := d.BinaryImm(dag.Rotr, d.Binary(dag.Mul, x, d.WideConstant(inverseOf(divisor.LShr(twos)), t)), int64(twos))
+	greatest := d.WideConstant(apint.AllOnes(t.Bits()).UDiv(divisor), t)
+	return compareAs(d, n, quotient, greatest, pick(d.Cond(n) == dag.SetEQ, dag.SetULE, dag.SetUGT))
 }
 
 // prefersReciprocal reports whether a division by a constant is better done by multiplying. Narrow scalars wait until they

@@ -1,14 +1,19 @@
 package combine
 
 import (
+	"dagbolt/core/apint"
 	"dagbolt/core/dag"
 	"dagbolt/core/fp"
 )
 
-// isFloat reports whether k is that whole number, or a vector of it.
-func isFloat(d *dag.DAG, k dag.Value, number int64) bool {
+// isTwoTo reports whether k is the float 2 to the given power, or a vector of it.
+func isTwoTo(d *dag.DAG, k dag.Value, power int64) bool {
 	value, isConstant := d.Float(k)
-	return isConstant && value == fp.FromFloat64(value.Type, float64(number))
+	if !isConstant {
+		return false
+	}
+	exponent := apint.FromInt64(value.Type.Bits(), int64(fp.MaxExponent(value.Type))+power)
+	return value.Bits == exponent.Shl(fp.FractionBits(value.Type))
 }
 
 func floatIdentity(d *dag.DAG, n dag.Value) dag.Value {
@@ -18,7 +23,7 @@ func floatIdentity(d *dag.DAG, n dag.Value) dag.Value {
 	case !isConstant:
 		return dag.None
 	case op == dag.FMul || op == dag.FDiv:
-		return pick(isFloat(d, k, 1), d.Arg(n, 0), dag.None)
+		return pick(isTwoTo(d, k, 0), d.Arg(n, 0), dag.None)
 	case value.IsZero() && (value.IsNegative() == (op == dag.FAdd) || d.Flags(n)&dag.NoSignedZeros != 0):
 		return d.Arg(n, 0)
 	}

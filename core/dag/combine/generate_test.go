@@ -115,7 +115,7 @@ func (g *generator) compare(x, y dag.Value) dag.Value {
 }
 
 func (g *generator) truth(depth int) dag.Value {
-	switch t := oneOf(g, testTypes...); g.IntN(11) {
+	switch t := oneOf(g, testTypes...); g.IntN(13) {
 	case 0, 1:
 		return g.Binary(oneOf(g, dag.And, dag.Or, dag.Xor), g.value(vt.I1, depth), g.operand(vt.I1, depth))
 	case 2:
@@ -130,6 +130,11 @@ func (g *generator) truth(depth int) dag.Value {
 	case 6:
 		isZero := func() dag.Value { return g.Compare(vt.I1, g.value(t, 0), g.Zero(t), oneOf(g, dag.SetEQ, dag.SetNE)) }
 		return g.Binary(oneOf(g, dag.And, dag.Or), isZero(), isZero())
+	case 7:
+		return g.compare(g.Node(dag.Ctpop, t, g.value(t, depth)), g.Constant(1+g.Int64N(2), t))
+	case 8:
+		small := g.Node(dag.ZeroExtend, vt.I32, g.value(vt.I8, 0))
+		return g.compare(g.BinaryImm(dag.URem, oneOf(g, small, g.value(vt.I32, depth)), 3+g.Int64N(12)), g.Zero(vt.I32))
 	default:
 		return g.compare(g.operand(t, depth), g.operand(t, depth))
 	}
@@ -167,7 +172,10 @@ func (g *generator) division(t vt.Type, depth int) dag.Value {
 
 func (g *generator) idiom(t vt.Type, depth int) dag.Value {
 	x, y, width := g.value(t, depth), g.value(t, 0), int64(t.Bits())
-	switch g.IntN(8) {
+	switch g.IntN(9) {
+	case 6:
+		widened := func() dag.Value { return g.Node(oneOf(g, dag.SignExtend, dag.ZeroExtend), vt.I64, g.value(vt.I32, 0)) }
+		return g.Resize(dag.SignExtend, t, g.BinaryImm(oneOf(g, dag.Srl, dag.Sra), g.Binary(dag.Mul, widened(), widened()), 32))
 	case 0:
 		left := g.Int64N(width)
 		right := min(width-left+oneOf[int64](g, 0, 0, 0, -1), width-1)

@@ -26,6 +26,8 @@ APART static void report(void) {
 
 APART static void blocks(int fill) { BLOCKS(3, 0) BLOCKS(7, 1) BLOCKS(14, 2) BLOCKS(15, 4) BLOCKS(31, 8) }
 
+APART void copyLast(void *to, const void *from, unsigned size) { __builtin_memcpy(to, from, size); }
+
 struct __attribute__((packed)) Packed { char tag; int count; short kind; long long total; double mean; };
 struct Tail { unsigned char bytes[11]; };
 struct Large { int words[100]; };
@@ -43,6 +45,7 @@ APART unsigned objects(int first, struct Tail tail, struct Large large, int last
 int main(void) {
   report();
   blocks(0x1c3);
+  copyLast(area, area + 50, 41), report();
 
   volatile struct Packed local = {1, 0x11223344, -5, 0x0102030405060708, 1.25};
   struct Packed grown = grow(3, local);

@@ -25,6 +25,10 @@ define void @arithmetic(double %x, double %y) noinline {
   call void @show_double(double %sub_zero)
   %times_one = fmul double %x, 1.0
   call void @show_double(double %times_one)
+  %fifth = call double @llvm.powi.f64.i32(double %y, i32 5)
+  call void @show_double(double %fifth)
+  %inverse = call double @llvm.powi.f64.i32(double %y, i32 -6)
+  call void @show_double(double %inverse)
   %twice = fmul double %x, 2.0
   call void @show_double(double %twice)
   %quarter = fdiv double %x, 4.0
