@@ -309,17 +309,32 @@ func (r *loopReducer) rewriteAddress(a access) {
 		return
 	}
 	if own == nil {
-		anchor := r.terminatorOf(r.latch)
 		if r.canPostIncrement(a, form) {
-			anchor = a.following
+			own = r.newStepper(form.start, form.step, ir.Ptr, a.following)
+		} else {
+			own = r.newStepper(r.lowestStart(form, isLegal), form.step, ir.Ptr, r.terminatorOf(r.latch))
 		}
-		own = r.newStepper(form.start, form.step, ir.Ptr, anchor)
 	}
 	own.walksMemory = own.walksMemory || a.everyRound
 	base, start := r.current(own, user.Block, false)
 	r.before(a.user)
 	r.origin = r.cause
 	user.Args[a.operand] = r.displace(base, form.start.constant-start.constant)
+}
+
+// lowestStart returns the lowest nearby address that moves in step with an induction. Some instructions, such as
+// predicated ones, take no negative offset.
+func (r *loopReducer) lowestStart(form *induction, isLegal func(offset int32) bool) linear {
+	const enoughAccesses = 64
+	lowest := form.start
+	for _, a := range r.accesses[:min(len(r.accesses), enoughAccesses)] {
+		other := r.inductionOf(r.body.At(a.user).Args[a.operand])
+		if other != nil && other.step == form.step && other.start.terms == lowest.terms && other.start.constant < lowest.constant &&
+			isLegal(form.start.constant-other.start.constant) {
+			lowest = other.start
+		}
+	}
+	return lowest
 }
 
 func (r *loopReducer) canPostIncrement(a access, form *induction) bool {

@@ -22,7 +22,9 @@ func bypassFor(producer, consumer *mir.Instr, operand int) bypass {
 	if found.addend == 0 || consumer.Op == A2_tfr && Machine.Desc(A2_addi).Operands[2].Fits(found.addend) {
 		return found
 	}
-	if operand+1 >= len(consumer.Desc.Operands) || !takesOffset(consumer, operand) || consumer.Op == Y2_dcfetchbo {
+	if consumer.Op == C2_cmpeqi || consumer.Op == C4_cmpneqi {
+		found.addend = -found.addend
+	} else if !takesOffset(consumer, operand) || consumer.Op == Y2_dcfetchbo {
 		return bypass{}
 	}
 	field, offset := &consumer.Desc.Operands[operand+1], &consumer.Operands[operand+1]

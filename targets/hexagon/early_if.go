@@ -38,14 +38,21 @@ type flattener struct{ order []*mir.Block }
 func flattenBranches(f *mir.Func) {
 	s := mir.Scratch[flattener](f)
 	s.order = append(s.order[:0], f.Flow().Order...)
+	var defs *mir.UseDefs
 	for _, head := range slices.Backward(s.order) {
 		for !head.IsRemoved() {
 			k, ok := matchFork(head)
 			if !ok || !k.isWorthFlattening() || !f.Ctx.FireAt(flattenBranch, k.ends.Cond.Origin) {
 				break
 			}
-			k.flatten()
+			if defs == nil {
+				defs = f.UseDefs()
+			}
+			k.flatten(defs)
 		}
+	}
+	if defs != nil {
+		removeUnneeded(f)
 	}
 }
 
@@ -124,7 +131,7 @@ func (k *fork) inputsOf(phi *mir.Instr) (ifTrue, ifFalse mir.Operand) {
 	return phi.Operands[phi.PhiInput(k.arms[0])].AsUse(), phi.Operands[phi.PhiInput(k.arms[1])].AsUse()
 }
 
-func (k *fork) flatten() {
+func (k *fork) flatten(defs *mir.UseDefs) {
 	f, at, condition := k.head.Func, mir.Before(k.ends.Cond), k.ends.Cond.Operands[0].AsUse()
 	for side, arm := range k.arms {
 		for in := range arm.Instrs() {
@@ -141,7 +148,7 @@ func (k *fork) flatten() {
 	}
 	for phi := range k.join.Phis() {
 		x, y := k.inputsOf(phi)
-		merged := emitChoice(at.From(phi.Origin), f.ClassOf(phi.Reg(0)), condition, x, y)
+		merged := emitChoice(at.From(phi.Origin), defs, f.ClassOf(phi.Reg(0)), condition, x, y)
 		if i := phi.PhiInput(k.head); i >= 0 {
 			phi.Operands[i] = merged
 		} else {
@@ -182,12 +189,12 @@ func (k *fork) continueAtJoin() {
 }
 
 // emitChoice returns an operand that holds x if the condition is true and y if not.
-func emitChoice(at mir.Cursor, class mach.ClassID, condition, x, y mir.Operand) mir.Operand {
+func emitChoice(at mir.Cursor, defs *mir.UseDefs, class mach.ClassID, condition, x, y mir.Operand) mir.Operand {
 	switch {
 	case x.Same(y):
 		return x
 	case class == PredRegs:
-		return mir.Reg(at.Value(C4_or_andn, mir.Reg(at.Value(C2_and, condition, x)), y, condition))
+		return mir.Reg(choosePredicate(at, defs, condition, x, y))
 	case class == IntRegs:
 		return mir.Reg(at.Value(C2_mux, condition, x, y))
 	}
@@ -197,6 +204,24 @@ func emitChoice(at mir.Cursor, class mach.ClassID, condition, x, y mir.Operand) 
 	pair := at.Func.NewReg(DoubleRegs)
 	emitPair(at, pair, half(SubIsubHi), half(SubIsubLo))
 	return mir.Reg(pair)
+}
+
+func choosePredicate(at mir.Cursor, defs *mir.UseDefs, condition, x, y mir.Operand) mach.Reg {
+	is := func(o mir.Operand, constant mach.Opcode) bool {
+		def := definitionOf(defs, o)
+		return def != nil && def.Op == constant
+	}
+	switch {
+	case is(x, PS_true):
+		return at.Value(C2_or, condition, y)
+	case is(x, PS_false):
+		return at.Value(C2_andn, y, condition)
+	case is(y, PS_true):
+		return at.Value(C2_orn, x, condition)
+	case is(y, PS_false):
+		return at.Value(C2_and, condition, x)
+	}
+	return at.Value(C4_or_andn, mir.Reg(at.Value(C2_and, condition, x)), y, condition)
 }
 
 func emitPair(at mir.Cursor, pair mach.Reg, high, low mir.Operand) {

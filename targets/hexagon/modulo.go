@@ -1,6 +1,8 @@
 package hexagon
 
 import (
+	"slices"
+
 	"dagbolt/core/mach"
 	"dagbolt/core/mir"
 	"dagbolt/core/trace"
@@ -13,6 +15,8 @@ type constraint struct{ from, to, latency, distance int16 }
 type demand struct {
 	desc  *mach.Desc
 	words int
+	// height is the length of the longest chain that the instruction starts within its iteration.
+	height int16
 }
 
 // moduloSchedule gives each instruction of a loop a time, such that a new iteration can start every interval packets.
@@ -32,11 +36,26 @@ func (m *moduloSchedule) reset(machine *mach.Machine, body []*mir.Instr) {
 	for _, in := range body {
 		switch {
 		case in.Op == mach.COPY:
-			m.demands = append(m.demands, demand{machine.Desc(A2_tfr), 1})
+			m.demands = append(m.demands, demand{desc: machine.Desc(A2_tfr), words: 1})
 		case in.Is(mach.Meta):
 			m.demands = append(m.demands, demand{})
 		default:
-			m.demands = append(m.demands, demand{in.Desc, wordsOf(in.Desc, in.Operands)})
+			m.demands = append(m.demands, demand{desc: in.Desc, words: wordsOf(in.Desc, in.Operands)})
+		}
+	}
+}
+
+// measureChains sets the heights, once the constraints are known. A latency counts double, so that an instruction with
+// few slots to choose from goes before others of its level.
+func (m *moduloSchedule) measureChains() {
+	for i := range m.demands {
+		if desc := m.demands[i].desc; desc != nil && desc.Fields[FieldSlots] != anySlot {
+			m.demands[i].height = 1
+		}
+	}
+	for _, c := range slices.Backward(m.constraints) {
+		if c.distance == 0 {
+			m.demands[c.from].height = max(m.demands[c.from].height, m.demands[c.to].height+2*c.latency)
 		}
 	}
 }
@@ -106,14 +125,14 @@ func (m *moduloSchedule) evict(i int) {
 	}
 }
 
-// solve places the instructions, earliest first, delaying each until its row has room. It reports whether that ends
+// solve places the instructions, those that start long chains first, delaying each until its row has room. It reports whether that ends
 // within the stages allowed.
 func (m *moduloSchedule) solve(ctx *trace.Context, interval, maxStages int) bool {
 	limit := interval * maxStages
 	if m.begin(interval); !m.propagate(limit) {
 		return false
 	}
-	for i := m.earliestUnplaced(); i >= 0; i = m.earliestUnplaced() {
+	for i := m.mostUrgent(); i >= 0; i = m.mostUrgent() {
 		ctx.Spend(1)
 		if m.place(i) {
 			continue
@@ -129,10 +148,10 @@ func (m *moduloSchedule) solve(ctx *trace.Context, interval, maxStages int) bool
 	return true
 }
 
-func (m *moduloSchedule) earliestUnplaced() int {
+func (m *moduloSchedule) mostUrgent() int {
 	best := -1
-	for i, time := range m.times {
-		if !m.placed[i] && (best < 0 || time < m.times[best]) {
+	for i, d := range m.demands {
+		if !m.placed[i] && (best < 0 || d.height > m.demands[best].height) {
 			best = i
 		}
 	}

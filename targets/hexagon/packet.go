@@ -8,6 +8,7 @@ const (
 	slot0       = 1 << 0
 	slot1       = 1 << 1
 	numSlots    = 4
+	anySlot     = 1<<numSlots - 1
 )
 
 // obstacle says why an instruction cannot join a packet, as the end of a sentence. It is empty if nothing is in the way.

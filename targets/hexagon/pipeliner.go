@@ -26,8 +26,6 @@ const (
 	maxPipelined = 80
 	// A loop whose count is not known may run only once, which two stages allow by skipping the kernel.
 	maxStagesUnknown, maxStagesKnown = 2, 4
-	// maxIntervalsTried bounds the search for the shortest interval.
-	maxIntervalsTried = 6
 )
 
 type pipeliner struct {
@@ -91,8 +89,11 @@ func (p *pipeliner) pipeline(loop *mir.Block, setup *mir.Instr) {
 	}
 	length, shared := p.measureBody()
 	p.gatherConstraints()
-	first := p.modulo.leastInterval()
-	for interval := first; interval < min(length, first+maxIntervalsTried) && maxStages > 1; interval++ {
+	// The steps grow with the distance from the least interval, which bounds the search.
+	for least, interval := p.modulo.leastInterval(), 0; maxStages > 1; {
+		if interval = max(least, interval+1+(interval-least)/2); interval >= length {
+			break
+		}
 		if !p.modulo.solve(f.Ctx, interval, maxStages) || p.modulo.stages == 1 || !p.fitsRegisters(shared) {
 			continue
 		}
@@ -135,6 +136,7 @@ func (p *pipeliner) gatherConstraints() {
 			p.modulo.constraints = append(p.modulo.constraints, constraint{e.from, e.to % count, latency, e.to / count})
 		}
 	}
+	p.modulo.measureChains()
 	p.finish()
 }
 
