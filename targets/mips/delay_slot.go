@@ -117,7 +117,8 @@ func (sf *slotFiller) fillFromBefore(hasCompactBranches bool) {
 // fitsSlot reports whether an instruction may stand in a delay slot, and be moved there.
 func (sf *slotFiller) fitsSlot(in *mir.Instr) bool {
 	// The unwinder's description of the prologue is exact only while that stays in place.
-	return !in.Is(mach.Meta|mach.Pseudo|mach.SideEffects|mach.Terminator|mach.DelaySlot) && !(in.Has(mir.FrameSetup) && sf.f.NeedsCFI)
+	return !in.Is(mach.Meta|mach.Pseudo|mach.SideEffects|mach.Terminator|mach.DelaySlot) &&
+		(!in.Has(mir.FrameSetup) || !sf.f.NeedsCFI)
 }
 
 // endsSearch reports whether nothing may move across an instruction.
