@@ -1,8 +1,6 @@
 package ir
 
 import (
-	"math/bits"
-
 	"dagbolt/core/apint"
 )
 
@@ -79,7 +77,7 @@ func (b *Body) AddConstant(c *Constant) Value {
 // AddInt returns a value for an integer of a scalar type.
 func (b *Body) AddInt(t *Type, value apint.Int) Value {
 	const goldenRatio = 0x9e3779b97f4a7c15
-	slot := &b.recentInts[(value.Uint64()+bits.Reverse64(uint64(t.id))>>8)*goldenRatio>>(64-recentIntBits)]
+	slot := &b.recentInts[(value.Uint64()+uint64(t.Bits())<<32)*goldenRatio>>(64-recentIntBits)]
 	if known := b.Values[*slot].Const; known == nil || known.Type != t || known.Int != value {
 		*slot = b.AddConstant(b.constants.New(Constant{Kind: ConstInt, Type: t, Int: value}))
 	}

@@ -60,8 +60,8 @@ const deepestCondition = 4
 func (s *State) splitBranch(block ir.BlockID) {
 	v := s.terminatorOf(block)
 	branch := *s.body.At(v)
-	if _, _, _, logical := s.logicalOperands(branch.Args[0]); !logical || !s.isBranchCondition(branch.Args[0], block, deepestCondition) ||
-		!s.ctx.FireAt(ruleSplitBranch, branch.Origin) {
+	_, _, _, logical := s.logicalOperands(branch.Args[0])
+	if !logical || !s.isBranchCondition(branch.Args[0], block, deepestCondition) || !s.ctx.FireAt(ruleSplitBranch, branch.Origin) {
 		return
 	}
 	s.erase(v)

@@ -44,7 +44,7 @@ func randomLoop(random *rand.Rand) string {
 		"TESTED", pick(random, "%i", "%next", "%next"), "STRIDE", pick(random, "1", "4", "-2", "%start"),
 		"ENTER", pick(random, "br label %work", "br label %work", "br i1 %odd, label %work, label %latch",
 			"br i1 %many, label %done, label %work"),
-		"RESULT", pick(random, "%sum", "%sum", "%i"),
+		"RESULT", pick(random, "%sum", "%sum", "%i", "%reached", "%near"),
 	).Replace(loopTemplate)
 }
 
@@ -62,6 +62,7 @@ loop:
   %i = phi i32 [ START, %outer ], [ %next, %latch ]
   %p = phi ptr [ %base, %outer ], [ %q, %latch ]
   %sum = phi i32 [ %total, %outer ], [ %mixed, %latch ]
+  %near = add i32 %i, 9
   %odd = trunc i32 %sum to i1
   %low = and i32 %sum, 15
   %many = icmp eq i32 %low, 9
@@ -78,6 +79,7 @@ latch:
   %more = icmp PRED i32 TESTED, LIMIT
   br i1 %more, label %loop, label %done
 done:
+  %reached = ptrtoint ptr %p to i32
   br label %again
 again:
   %kept = phi i32 [ %total, %outer ], [ RESULT, %done ]

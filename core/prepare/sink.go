@@ -1,6 +1,8 @@
 package prepare
 
 import (
+	"slices"
+
 	"dagbolt/core/ir"
 	"dagbolt/core/trace"
 )
@@ -10,6 +12,8 @@ var (
 		"A compare is repeated in the block that branches or selects on it, so that the two can be selected together.")
 	ruleSinkOffset = trace.Optional("sink-address-offset",
 		"The constant part of an address is added in the block of the load or store, which can then fold it.")
+	ruleSinkExtension = trace.Optional("sink-extension",
+		"An extension to 64 bits is repeated beside the multiply that uses it, which can then be a widening one.")
 	ruleHoistExtension = trace.Optional("hoist-extension",
 		"An extension moves to the block of the load that it extends, so that one extending load does both.")
 )
@@ -44,6 +48,8 @@ func (s *State) sink() {
 				s.sinkOffset(v, 0, in.Type)
 			case ir.OpStore:
 				s.sinkOffset(v, 1, s.body.TypeOf(in.Args[0]))
+			case ir.OpMul:
+				s.sinkExtensions(v)
 			case ir.OpZExt, ir.OpSExt:
 				s.hoistExtension(v)
 			default:
@@ -127,6 +133,23 @@ func (s *State) isStep(address, base ir.Value) bool {
 		}
 	}
 	return false
+}
+
+// sinkExtensions acts only if both factors are narrow, as nothing is gained otherwise.
+func (s *State) sinkExtensions(v ir.Value) {
+	product := *s.body.At(v)
+	isWideFactor := func(factor ir.Value) bool {
+		in := s.body.At(factor)
+		return in.Const == nil && (in.Op != ir.OpZExt && in.Op != ir.OpSExt || s.body.TypeOf(in.Args[0]).Bits() > wordBits)
+	}
+	if product.Type != ir.I64 || slices.ContainsFunc(product.Args, isWideFactor) {
+		return
+	}
+	for i, factor := range product.Args {
+		if in := s.body.At(factor); in.Const == nil && in.Block != product.Block && s.ctx.FireAt(ruleSinkExtension, in.Origin) {
+			product.Args[i] = s.copyBefore(v, factor)
+		}
+	}
 }
 
 func (s *State) hoistExtension(v ir.Value) {

@@ -173,7 +173,6 @@ func TestOlderAndNewerDialects(t *testing.T) {
 }
 
 func TestErrors(t *testing.T) {
-	inside := func(body string) string { return "define i32 @f(i32 %x, ptr %p) {\n" + body + "\n}" }
 	for source, want := range map[string]string{
 		"BC\xc0\xde":                               "1:1: this is LLVM bitcode",
 		"\xff\xfed\x00":                            "1:1: this file is UTF-16",
@@ -191,28 +190,39 @@ func TestErrors(t *testing.T) {
 		"@a = global i9999999 0":                   "from 1 to 8388608 bits",
 		"@a = global [4294967296 x i8] undef":      "does not fit in a 32-bit address space",
 		"@a = global " + strings.Repeat("{", 1000): "may nest at most 256 deep",
-
-		inside("%y = ad i32 %x, 1"):                                                              "2:6: unknown instruction 'ad'; did you mean 'add'?",
-		inside("%total = add i32 %x, 1\nret i32 %totl"):                                          "3:9: the value '%totl' is not defined; did you mean '%total'?",
-		inside("%y = add i32 %x,\nret i32 %y"):                                                   "2:17: expected a value",
-		inside("%y = add i64 %x, 1"):                                                             "2:14: '%x' has the type i32, but is used as i64",
-		inside("%x = add i32 1, 1"):                                                              "2:1: '%x' is defined twice",
-		inside("%y = add i32 %x, 1"):                                                             "must end with a terminator",
-		inside("ret i8 0"):                                                                       "2:1: the function returns i32, but this returns i8",
-		inside("%y = fadd i32 %x, 1\nret i32 0"):                                                 "'fadd' works on floats",
-		inside("%y = zext i32 %x to i8\nret i32 0"):                                              "it makes an integer wider",
-		inside("%y = add i32 %y, 1\nret i32 0"):                                                  "its own definition",
-		inside("a: br label %a"):                                                                 "the function's first block",
-		inside("%y = load [99999 x i8], ptr %p\nret i32 0"):                                      "more than the limit of 65536 members",
-		inside("%y = call i32 @llvm.ctpp.i32(i32 1)\nret i32 0"):                                 "did you mean 'llvm.ctpop'?",
-		inside("%y = call i32 @llvm.smax(i32 1, i8 1)\nret i32 0"):                               "argument 2 of llvm.smax must be i32, not i8",
-		inside("switch i32 %x, label %a [i32 1, label %a i32 1, label %a]\na: ret i32 0"):        "the case 1 twice",
-		inside("br i1 1, label %a, label %b\na: %y = add i32 1, 1 br label %b\nb: ret i32 %y"):   "4:4: '%y' is not defined on every path",
-		inside("br i1 1, label %a, label %b\na: br label %b\nb: %y = phi i32 [1, %a] ret i32 0"): "the phi has no value for '%0'",
 	} {
-		if _, err := read(source, func(*ir.Body) {}); err == nil || !strings.Contains(err.Error(), want) {
-			t.Errorf("%.200s\ngives %v\nwant %s", source, err, want)
-		}
+		expectError(t, source, want)
+	}
+}
+
+func TestErrorsInBodies(t *testing.T) {
+	for _, c := range [][2]string{
+		{"%y = ad i32 %x, 1", "2:6: unknown instruction 'ad'; did you mean 'add'?"},
+		{"%total = add i32 %x, 1\nret i32 %totl", "3:9: the value '%totl' is not defined; did you mean '%total'?"},
+		{"%y = add i32 %x,\nret i32 %y", "2:17: expected a value"},
+		{"%y = add i64 %x, 1", "2:14: '%x' has the type i32, but is used as i64"},
+		{"%x = add i32 1, 1", "2:1: '%x' is defined twice"},
+		{"%y = add i32 %x, 1", "must end with a terminator"},
+		{"ret i8 0", "2:1: the function returns i32, but this returns i8"},
+		{"%y = fadd i32 %x, 1\nret i32 0", "'fadd' works on floats"},
+		{"%y = zext i32 %x to i8\nret i32 0", "it makes an integer wider"},
+		{"%y = add i32 %y, 1\nret i32 0", "its own definition"},
+		{"a: br label %a", "the function's first block"},
+		{"%y = load [99999 x i8], ptr %p\nret i32 0", "more than the limit of 65536 members"},
+		{"%y = call i32 @llvm.ctpp.i32(i32 1)\nret i32 0", "did you mean 'llvm.ctpop'?"},
+		{"%y = call i32 @llvm.smax(i32 1, i8 1)\nret i32 0", "argument 2 of llvm.smax must be i32, not i8"},
+		{"switch i32 %x, label %a [i32 1, label %a i32 1, label %a]\na: ret i32 0", "the case 1 twice"},
+		{"br i1 1, label %a, label %b\na: %y = add i32 1, 1 br label %b\nb: ret i32 %y", "4:4: '%y' is not defined on every path"},
+		{"br i1 1, label %a, label %b\na: br label %b\nb: %y = phi i32 [1, %a] ret i32 0", "the phi has no value for '%0'"},
+	} {
+		expectError(t, "define i32 @f(i32 %x, ptr %p) {\n"+c[0]+"\n}", c[1])
+	}
+}
+
+func expectError(t *testing.T, source, want string) {
+	t.Helper()
+	if _, err := read(source, func(*ir.Body) {}); err == nil || !strings.Contains(err.Error(), want) {
+		t.Errorf("%.200s\ngives %v\nwant %s", source, err, want)
 	}
 }
 

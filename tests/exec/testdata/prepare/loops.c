@@ -6,6 +6,7 @@
 // rule: loop-exit-value
 // rule: sink-compare
 // rule: sink-address-offset
+// rule: sink-extension
 // rule: hoist-extension
 // rule: copy-return
 // mipsel rule: loop-exit-test
@@ -45,6 +46,12 @@ KEEP int find(const int *p, unsigned bound, int wanted) {
   return 0;
 }
 
+KEEP int scale(const int *p, int n, int gain) {
+  int sum = 0;
+  for (int i = 0; i < n; i++) sum ^= (long long)p[i] * gain >> 31;
+  return sum;
+}
+
 KEEP void products(int n, int k) {
   for (int i = 0; i < n; i++) sink = i * k;
 }
@@ -79,6 +86,7 @@ int main(void) {
   for (int i = 0; i < 64; i++) table[i] = i * i, bytes[i] = i * 37;
   for (int n = 0; n < 8; n++) {
     products(n, 11);
+    printf("%d ", scale(table, n, -0x7000000 * n));
     mark(bytes, n * 8);
     printf("%d %d %d %d ", column(table, n, 5), dot(table, bytes, n), bottom_tested(table, 4, n), find(table, 0x40000000 + n, 49));
     printf("%x %d %d\n", shuffle(5, n), (int)(skip(table, n * 100) - table), scattered(bytes + n, n, 7 - n));
