@@ -71,6 +71,20 @@ func TestViews(t *testing.T) {
 	}
 }
 
+func TestGlobalISel(t *testing.T) {
+	const vector = "define void @v(ptr %p) {\n  store <3 x i8> zeroinitializer, ptr %p\n  ret void\n}\n"
+	if output, _, _ := command(t, twoFunctions, "-global-isel", "-stop-after=regbankselect"); !strings.Contains(output, ":gprb(s32) = G_ADD") {
+		t.Error(output)
+	}
+	if _, messages, status := command(t, vector, "-global-isel"); status != 1 || !strings.Contains(messages, ":2:3: error: GlobalISel cannot") {
+		t.Error(status, messages)
+	}
+	output, messages, status := command(t, vector, "-global-isel", "-global-isel-abort=2")
+	if plain, _, _ := command(t, vector); status != 0 || output != plain || !strings.Contains(messages, ":2:3: warning: ") {
+		t.Error(status, messages)
+	}
+}
+
 func TestJSON(t *testing.T) {
 	assembly, _, _ := command(t, twoFunctions)
 	output, _, _ := command(t, twoFunctions, "-emit=json")

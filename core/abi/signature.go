@@ -1,7 +1,10 @@
 package abi
 
 import (
+	"slices"
+
 	"dagbolt/core/ir"
+	"dagbolt/core/mach"
 	"dagbolt/core/vt"
 )
 
@@ -92,4 +95,19 @@ func MemberRange(t *ir.Type, path []int32) (first, count int) {
 		t = t.Member(int(index))
 	}
 	return first, CountMembers(t)
+}
+
+// UnnamedRegisters returns the registers in which words may follow a variadic function's named arguments.
+func UnnamedRegisters(convention Convention, named *List) (registers []mach.Reg) {
+	probe := List{VarArg: true, Parts: slices.Clone(named.Parts)}
+	for {
+		probe.Add(convention, Value{Type: vt.I32, Flags: Unnamed, Align: 4})
+		probe.StackSize, probe.NextRegister = 0, 0
+		convention.AssignArguments(&probe)
+		next := &probe.Parts[len(probe.Parts)-1]
+		if !next.InRegisters() {
+			return registers
+		}
+		registers = append(registers, next.Registers[0])
+	}
 }

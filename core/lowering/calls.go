@@ -6,6 +6,7 @@ import (
 	"dagbolt/core/ir"
 	"dagbolt/core/ir/intrinsic"
 	"dagbolt/core/mir"
+	"dagbolt/core/vt"
 )
 
 // Hint says what becomes of an intrinsic that needs no code.
@@ -98,3 +99,24 @@ func (fn *Function) predicateNamed(in *ir.Inst, first, last ir.Predicate) ir.Pre
 	}
 	return first + ir.Predicate(index)
 }
+
+// EnvironmentRoutine returns the C routine behind an intrinsic that gets, sets or resets the floating-point environment, or "".
+func EnvironmentRoutine(id intrinsic.ID) string {
+	switch id {
+	case intrinsic.GetFpenv:
+		return "fegetenv"
+	case intrinsic.GetFpmode:
+		return "fegetmode"
+	case intrinsic.SetFpenv, intrinsic.ResetFpenv:
+		return "fesetenv"
+	case intrinsic.SetFpmode, intrinsic.ResetFpmode:
+		return "fesetmode"
+	}
+	return ""
+}
+
+// EnvironmentSize returns the size of such a routine's buffer: the C library's type may be larger than the IR's integer.
+func EnvironmentSize(t vt.Type) int64 { return int64(max(t.Bytes(), 32)) }
+
+// DefaultEnvironment is the address by which glibc and musl mean the environment at start-up.
+const DefaultEnvironment = -1

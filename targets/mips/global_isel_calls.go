@@ -2,8 +2,10 @@ package mips
 
 import (
 	"dagbolt/core/abi"
+	"dagbolt/core/dag"
 	"dagbolt/core/gisel/generic"
 	"dagbolt/core/ir"
+	"dagbolt/core/ir/intrinsic"
 	"dagbolt/core/mach"
 	"dagbolt/core/mir"
 	"dagbolt/core/vt"
@@ -72,8 +74,34 @@ func (s *subtarget) ThreadLocalAddress(b *generic.Builder, symbol mir.Operand) m
 	return getAddress(RelocTLSGD)
 }
 
+// StateIntrinsic reads the cycle counter, and reads or sets the rounding mode.
+func (s *subtarget) StateIntrinsic(b *generic.Builder, id intrinsic.ID, arguments []mach.Reg) (mach.Reg, bool) {
+	const controlRegister = 31
+	// C numbers the modes as the processor does, but for 0 and 1.
+	swapModes := func(x mach.Reg) mach.Reg {
+		mode := b.BinaryImm(generic.And, x, roundingMask)
+		return b.Binary(generic.Xor, mode, b.CompareAs(vt.I32, dag.SetULT, mode, b.Constant(vt.I32, 2)))
+	}
+	switch {
+	case id == intrinsic.Readcyclecounter && s.hasR2():
+		return b.Op(generic.ZExt, vt.I64, b.Op(RDHWR_CC, vt.I32)), true
+	case id == intrinsic.Readcyclecounter:
+		return b.Constant(vt.I64, 0), true
+	case s.has(softFloat):
+		return b.Constant(vt.I32, 1), id == intrinsic.GetRounding
+	case id == intrinsic.GetRounding:
+		return swapModes(b.Define(CFC1, vt.I32, mir.Imm(controlRegister))), true
+	}
+	others := b.BinaryImm(generic.And, b.Define(CFC1, vt.I32, mir.Imm(controlRegister)), ^roundingMask)
+	control := b.Binary(generic.Or, others, swapModes(arguments[0]))
+	b.Func.Constrain(control, GPR32)
+	b.Emit(CTC1, mir.Reg(control), mir.Imm(controlRegister))
+	return mach.NoReg, true
+}
+
 func readGOT(b *generic.Builder, symbol mir.Operand, reloc mach.Reloc) mach.Reg {
 	address, base := b.New(vt.Pointer), globalBase(b.Func)
+	b.Func.Constrain(address, GPR32)
 	b.Emit(LW, mir.Reg(address), mir.Reg(base), symbol.WithReloc(reloc)).Mem = gotMem(b.Func, reloc)
 	return address
 }

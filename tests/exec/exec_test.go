@@ -16,6 +16,8 @@ import (
 
 const runTimeout = time.Minute
 
+var vectorType = regexp.MustCompile(`<\d+ x `)
+
 var directive = regexp.MustCompile(`^(?://|;) (?:([\w-]+) )?(targets|clang|flags|variant|oracle|prints|with|contains|lacks|rule|pass): ?(.*)$`)
 
 // directives returns the values that a file's comments give each key for a target.
@@ -90,7 +92,15 @@ func (c *testCase) check(clangFlags string) {
 	}
 	c.askOracle()
 	optimized := c.compileAndRun("-O2")
-	for _, variant := range append([]string{"-O0"}, c.asked["variant"]...) {
+	variants := append([]string{"-O0"}, c.asked["variant"]...)
+	if strings.HasPrefix(c.target.Triple, "mips") {
+		// GlobalISel takes few vectors, but must take all else.
+		variants = append(variants, "-global-isel")
+		if vectorType.MatchString(c.ir) {
+			variants[len(variants)-1] += " -global-isel-abort=2"
+		}
+	}
+	for _, variant := range variants {
 		c.compileAndRun(variant)
 	}
 	for key, wanted := range map[string]bool{"contains": true, "lacks": false} {

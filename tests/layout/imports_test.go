@@ -34,7 +34,7 @@ func isAllowed(from, to string) bool {
 	switch {
 	case strings.HasPrefix(from, "targets/"):
 		return isCore || family(from) == family(to)
-	case from == "core/pipeline":
+	case from == "core/pipeline", from == "core/mir/toy": // The toy is a target for tests.
 		return isCore
 	case strings.HasPrefix(from, "core/"):
 		return isCore && (slices.Contains(dataPackages, name) || strings.HasPrefix(from, to+"/"))

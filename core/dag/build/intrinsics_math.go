@@ -8,6 +8,7 @@ import (
 	"dagbolt/core/fp"
 	"dagbolt/core/ir"
 	"dagbolt/core/ir/intrinsic"
+	"dagbolt/core/lowering"
 	"dagbolt/core/trace"
 	"dagbolt/core/vt"
 )
@@ -210,27 +211,19 @@ func (b *Builder) pairIntrinsic(v ir.Value, in *ir.Inst, args []ir.Value) bool {
 // environmentIntrinsic reads or writes the floating-point environment through C's routines, and reports whether this
 // is such an intrinsic.
 func (b *Builder) environmentIntrinsic(v ir.Value, in *ir.Inst, args []ir.Value) bool {
-	// The C library's type may be larger than the integer that the IR asks for.
-	const roomForEnvironment = 32
-	d, id, subject := b.d, in.Intrinsic, "env"
-	if id == intrinsic.GetFpmode || id == intrinsic.SetFpmode || id == intrinsic.ResetFpmode {
-		subject = "mode"
-	}
-	switch id {
-	case intrinsic.GetFpenv, intrinsic.GetFpmode:
-		buffer := calls.NewTemporary(d, int64(max(in.Type.VT.Bytes(), roomForEnvironment)), 1)
-		b.library("feget"+subject, vt.None, buffer.Address)
-		b.set(v, b.effect(buffer.Load(d, b.root, in.Type.VT)))
-	case intrinsic.SetFpenv, intrinsic.SetFpmode:
-		x := b.value(args[0])
-		buffer := calls.NewTemporary(d, int64(max(d.Type(x).Bytes(), roomForEnvironment)), 1)
-		b.root = buffer.Store(d, b.afterLoads(), x)
-		b.library("feset"+subject, vt.None, buffer.Address)
-	case intrinsic.ResetFpenv, intrinsic.ResetFpmode:
-		// glibc and musl spell the default as the address -1.
-		b.library("feset"+subject, vt.None, d.Constant(-1, vt.Pointer))
-	default:
+	switch d, routine := b.d, lowering.EnvironmentRoutine(in.Intrinsic); {
+	case routine == "":
 		return false
+	case in.Type != ir.Void:
+		buffer := calls.NewTemporary(d, lowering.EnvironmentSize(in.Type.VT), 1)
+		b.library(routine, vt.None, buffer.Address)
+		b.set(v, b.effect(buffer.Load(d, b.root, in.Type.VT)))
+	case len(args) > 0:
+		buffer := calls.NewTemporary(d, lowering.EnvironmentSize(b.body.TypeOf(args[0]).VT), 1)
+		b.root = buffer.Store(d, b.afterLoads(), b.value(args[0]))
+		b.library(routine, vt.None, buffer.Address)
+	default:
+		b.library(routine, vt.None, d.Constant(lowering.DefaultEnvironment, vt.Pointer))
 	}
 	return true
 }

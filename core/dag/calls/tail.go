@@ -53,16 +53,7 @@ func (l *Lowering) tailCall(d *dag.DAG, chain dag.Value) dag.Value {
 
 // keepUnnamed saves the registers that may hold unnamed arguments, which a musttail call passes on.
 func (l *Lowering) keepUnnamed(d *dag.DAG) {
-	probe := abi.List{VarArg: true, Parts: append([]abi.Part(nil), l.entry.arguments.Parts...)}
-	for {
-		probe.Add(l.Target, libraryValue(d, vt.I32, abi.Unnamed))
-		probe.StackSize, probe.NextRegister = 0, 0
-		l.Target.AssignArguments(&probe)
-		next := &probe.Parts[len(probe.Parts)-1]
-		if !next.InRegisters() {
-			return
-		}
-		reg := next.Registers[0]
+	for _, reg := range abi.UnnamedRegisters(l.Target, &l.entry.arguments) {
 		l.entry.forwarded = append(l.entry.forwarded, liveIn{reg, LiveIn(d, d.Fn.First, reg, vt.I32)})
 	}
 }

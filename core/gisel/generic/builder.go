@@ -6,6 +6,7 @@ import (
 	"dagbolt/core/abi"
 	"dagbolt/core/apint"
 	"dagbolt/core/dag"
+	"dagbolt/core/ir/intrinsic"
 	"dagbolt/core/lowering"
 	"dagbolt/core/mach"
 	"dagbolt/core/mir"
@@ -32,6 +33,9 @@ type Target interface {
 	ThreadLocalAddress(b *Builder, symbol mir.Operand) mach.Reg
 	// JumpTableBase returns what is added to a jump table's entries, or mach.NoReg.
 	JumpTableBase(b *Builder) mach.Reg
+	// StateIntrinsic inserts an intrinsic that reads or sets the processor's state, such as the rounding mode. It returns
+	// the result, if there is one, and false if the target lacks the intrinsic.
+	StateIntrinsic(b *Builder, id intrinsic.ID, arguments []mach.Reg) (mach.Reg, bool)
 	AsmConstraint(code string, t vt.Type) lowering.Constraint
 	NamedRegister(name string) mach.Reg
 	ExceptionRegisters() (exception, selector mach.Reg)
@@ -69,10 +73,12 @@ func (b *Builder) Type(reg mach.Reg) vt.Type { return b.Func.VReg(reg).Type }
 func (b *Builder) Define(op mach.Opcode, t vt.Type, operands ...mir.Operand) mach.Reg {
 	var buffer [4]mir.Operand
 	reg := b.New(t)
-	if desc := b.Func.Machine.Desc(op); !Is(op) {
-		b.Func.VReg(reg).Class = desc.Operands[0].Class
+	in := b.Emit(op, append(append(buffer[:0], mir.Reg(reg)), operands...)...)
+	for i := 0; op >= mach.FirstTargetOpcode && i < len(in.Operands); i++ {
+		if class := in.OperandClass(i); class != 0 && in.Operands[i].IsVirtual() {
+			b.Func.Constrain(in.Reg(i), class)
+		}
 	}
-	b.Emit(op, append(append(buffer[:0], mir.Reg(reg)), operands...)...)
 	return reg
 }
 

@@ -43,6 +43,8 @@ type Assignment struct {
 	// inMemory is set when the result goes through a hidden first argument, which resultAddress then holds in the callee.
 	inMemory      bool
 	resultAddress mach.Reg
+	// unnamed holds the registers that a variadic function passes on in a musttail call.
+	unnamed []registerCopy
 }
 
 func (b *Builder) assignResults(list *abi.List, values []abi.Value) bool {
@@ -69,6 +71,9 @@ func (b *Builder) Receive(s *Signature) ([]mach.Reg, *Assignment) {
 	a := b.assign(s)
 	held := b.readRegisters(&a.arguments)
 	if s.VarArg {
+		for _, reg := range abi.UnnamedRegisters(b.Target, &a.arguments) {
+			a.unnamed = append(a.unnamed, registerCopy{reg, b.Read(Word, reg)})
+		}
 		b.Target.SaveUnnamed(b, &a.arguments)
 	}
 	values := b.joinValues(a.arguments.Parts, held)
@@ -96,7 +101,7 @@ func (b *Builder) Return(a *Assignment, values []mach.Reg) {
 			b.assignResults(list, []abi.Value{abi.ResultAddress})
 		}
 	}
-	uses := b.writeRegisters(b.placeValues(list.Parts, values, nil))
+	uses := b.writeRegisters(b.placeValues(list.Parts, values, destination{}))
 	b.Func.AddOperands(b.Target.EmitReturn(b), uses...)
 }
 
@@ -110,7 +115,7 @@ func (b *Builder) Call(callee mir.Operand, s *Signature, arguments []mach.Reg) [
 	}
 	bytes := mir.Imm(int64(a.arguments.StackSize))
 	b.Emit(mach.ADJCALLSTACKDOWN, bytes, mir.Imm(0))
-	call := b.callWith(callee, false, b.placeValues(a.arguments.Parts, arguments, b.outgoing))
+	call := b.callWith(callee, false, b.placeValues(a.arguments.Parts, arguments, destination{b.outgoing, b.copyWithinCall}))
 	b.Emit(mach.ADJCALLSTACKUP, bytes, mir.Imm(0))
 	if a.inMemory {
 		var values []mach.Reg
@@ -131,20 +136,41 @@ func (b *Builder) Call(callee mir.Operand, s *Signature, arguments []mach.Reg) [
 // arguments on the stack, in the place of the function's own.
 func (b *Builder) TailCall(own *Assignment, callee mir.Operand, s *Signature, arguments []mach.Reg, must bool) bool {
 	a := b.assign(s)
-	if a.arguments.StackSize > own.arguments.StackSize || must && s.VarArg || !must && (a.inMemory || own.resultAddress != mach.NoReg) ||
-		slices.ContainsFunc(a.arguments.Parts, func(p abi.Part) bool { return p.Has(abi.ByVal) || !must && !p.InRegisters() }) {
+	needsMemory := a.inMemory || own.resultAddress != mach.NoReg ||
+		slices.ContainsFunc(a.arguments.Parts, func(p abi.Part) bool { return p.Has(abi.ByVal) || !p.InRegisters() })
+	if a.arguments.StackSize > own.arguments.StackSize || needsMemory && !must {
 		return false
 	}
+	arguments = slices.Clone(arguments)
+	for i, param := range s.Params {
+		if param.Flags&abi.ByVal != 0 {
+			// The object may lie in the very area that is about to be overwritten, so it moves out of the way first.
+			saved := b.Temporary(int64(param.Size), param.Align)
+			b.CopyInline(saved, Place{arguments[i], mir.Mem{Align: uint32(param.Align)}}, int64(param.Size))
+			arguments[i] = saved.Address
+		}
+	}
 	if a.inMemory {
-		arguments = slices.Insert(slices.Clone(arguments), 0, own.resultAddress)
+		arguments = slices.Insert(arguments, 0, own.resultAddress)
 	}
-	incoming := func(part *abi.Part) Place {
-		slot := b.slotOf(part)
-		slot.Mem.Base = mir.BaseUnknown // It is another object at the same place as the argument that was read from there.
-		return slot
+	copies := b.placeValues(a.arguments.Parts, arguments, destination{b.incoming, b.CopyInline})
+	if must {
+		copies = append(copies, own.unnamed...)
 	}
-	b.callWith(callee, true, b.placeValues(a.arguments.Parts, arguments, incoming))
+	b.callWith(callee, true, copies)
 	return true
+}
+
+// destination says where the stack arguments of a call go, and how an object gets there.
+type destination struct {
+	slot func(*abi.Part) Place
+	copy func(to, from Place, size int64)
+}
+
+func (b *Builder) incoming(part *abi.Part) Place {
+	slot := b.slotOf(part)
+	slot.Mem.Base = mir.BaseUnknown // It is another object at the same place as the argument that was read from there.
+	return slot
 }
 
 // Library calls a helper routine by its standard name. The result's type is vt.None if it has none.
@@ -193,5 +219,5 @@ func (b *Builder) copyWithinCall(to, from Place, size int64) {
 	}
 	arguments := []mach.Reg{to.Address, from.Address, b.Constant(Word, size)}
 	a := b.assign(b.librarySignature(vt.None, arguments))
-	b.callWith(b.helper("memcpy"), false, b.placeValues(a.arguments.Parts, arguments, nil))
+	b.callWith(b.helper("memcpy"), false, b.placeValues(a.arguments.Parts, arguments, destination{}))
 }

@@ -262,3 +262,6 @@ func Node(op mach.Opcode) dag.Op {
 	}
 	return rows[op].node
 }
+
+// IsFloatOperation reports whether an opcode computes with floats, compares them or converts them.
+func IsFloatOperation(op mach.Opcode) bool { return op == FCmp || op >= FAdd && op <= FPToUISat }

@@ -70,8 +70,8 @@ func (b *Builder) join(parts []mach.Reg, first *abi.Part) mach.Reg {
 	return b.Join(t, b.InMemoryOrder(parts))
 }
 
-// placeValues stores the parts that travel in memory, at the slots that slotFor gives, and returns the copies for the others.
-func (b *Builder) placeValues(parts []abi.Part, values []mach.Reg, slotFor func(*abi.Part) Place) (copies []registerCopy) {
+// placeValues stores the parts that travel in memory, and returns the copies for the others.
+func (b *Builder) placeValues(parts []abi.Part, values []mach.Reg, to destination) (copies []registerCopy) {
 	for _, value := range values {
 		for i, piece := range b.split(value, &parts[0]) {
 			part := &parts[i]
@@ -80,9 +80,9 @@ func (b *Builder) placeValues(parts []abi.Part, values []mach.Reg, slotFor func(
 			}
 			switch {
 			case part.Has(abi.ByVal):
-				copies = b.passObject(copies, Place{piece, mir.Mem{Align: uint32(part.Value.Align)}}, slotFor(part), part)
+				copies = b.passObject(copies, Place{piece, mir.Mem{Align: uint32(part.Value.Align)}}, to, part)
 			case !part.InRegisters():
-				b.Store(piece, slotFor(part))
+				b.Store(piece, to.slot(part))
 			case len(part.Registers) == 1:
 				copies = append(copies, registerCopy{part.Registers[0], b.Cast(part.As, piece)})
 			default:
@@ -97,10 +97,10 @@ func (b *Builder) placeValues(parts []abi.Part, values []mach.Reg, slotFor func(
 }
 
 // passObject loads the words of a byval argument that go in registers, and copies the rest to its slot.
-func (b *Builder) passObject(copies []registerCopy, source, slot Place, part *abi.Part) []registerCopy {
+func (b *Builder) passObject(copies []registerCopy, source Place, to destination, part *abi.Part) []registerCopy {
 	size, inRegisters := int64(part.Value.Size), int64(wordBytes*len(part.Registers))
 	if inRegisters < size {
-		b.copyWithinCall(b.At(slot, inRegisters), b.At(source, inRegisters), size-inRegisters)
+		to.copy(b.At(to.slot(part), inRegisters), b.At(source, inRegisters), size-inRegisters)
 	}
 	for done := int64(0); done < min(size, inRegisters); done += wordBytes {
 		width := 8 * int(min(size-done, wordBytes))

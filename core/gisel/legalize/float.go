@@ -159,13 +159,15 @@ func (l *Legalizer) compareFloats(c dag.Cond, x, y mach.Reg) mach.Reg {
 		return l.constant(pick[int64](c == dag.SetTrue, 1, 0))
 	case isHalf(t) || l.isLegal(t):
 		return l.CompareAs(word, c, l.atLeastSingle(x), l.atLeastSingle(y))
-	case c == dag.SetUEQ:
-		return l.Binary(generic.Or, l.compareFloats(dag.SetUO, x, y), l.compareFloats(dag.SetOEQ, x, y))
-	case c == dag.SetONE, c == dag.SetO, c > dag.SetUEQ:
+	case c == dag.SetONE:
+		return l.Binary(generic.And, l.compareFloats(dag.SetO, x, y), l.compareFloats(dag.SetUNE, x, y))
+	case c == dag.SetO, c >= dag.SetUEQ && c != dag.SetUNE:
 		return l.BinaryImm(generic.Xor, l.compareFloats(c.Inverse(false), x, y), 1)
 	}
 	stem, onResult := "unord", dag.SetNE
-	if c != dag.SetUO {
+	if c == dag.SetUNE {
+		stem = "ne"
+	} else if c != dag.SetUO {
 		stem, onResult = c.String()[len("seto"):], c-dag.SetOEQ+dag.SetEQ
 	}
 	return l.CompareAs(word, onResult, l.Library("__"+stem+generic.Mode(t)+"2", word, x, y), l.constant(0))

@@ -83,6 +83,9 @@ func (l *Legalizer) block(block *mir.Block) {
 			l.resolveOperands(in)
 		}
 		step := l.BeginStep(in)
+		if !generic.IsFloatOperation(in.Op) {
+			in.Marks &^= mir.Strict
+		}
 		l.Marks = in.Marks & mir.Strict
 		if rule := l.rewrite(in); rule != nil {
 			l.EndStep(step, rule)
@@ -118,7 +121,11 @@ func (l *Legalizer) resolveOperands(in *mir.Instr) {
 }
 
 // replace lets another register stand for an instruction's result.
-func (l *Legalizer) replace(result, by mach.Reg) { l.of(result).same = by }
+func (l *Legalizer) replace(result, by mach.Reg) {
+	if l.of(result).same = by; by != mach.NoReg && l.Func.VReg(result).Class != 0 {
+		l.Func.Constrain(by, l.Func.VReg(result).Class)
+	}
+}
 
 func (l *Legalizer) isLegal(t vt.Type) bool { return l.Legal.IsTypeLegal(t) }
 
@@ -171,7 +178,7 @@ func (l *Legalizer) rewrite(in *mir.Instr) *trace.Rule {
 		}
 	}
 	switch {
-	case in.Op == generic.FCmp || in.Op >= generic.FAdd && in.Op <= generic.FPToUISat:
+	case generic.IsFloatOperation(in.Op):
 		return l.float(in)
 	case l.lower(in):
 		return ruleLower
@@ -189,8 +196,6 @@ func (l *Legalizer) isSelectable(in *mir.Instr) bool {
 	switch in.Op {
 	case generic.FConstant, generic.BrJT, generic.Fshl, generic.Fshr:
 		return false
-	case generic.SExtInReg:
-		return l.Legal.Action(node, vt.Int(int(in.Operands[2].Imm))) == dag.Legal
 	case generic.ICmp, generic.FCmp:
 		relation := dag.Cond(in.Operands[1].Imm)
 		return l.Type(in.Reg(0)) == word && relation != dag.SetFalse && relation != dag.SetTrue

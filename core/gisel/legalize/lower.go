@@ -22,7 +22,7 @@ func (l *Legalizer) lower(in *mir.Instr) bool {
 		result, overflowed := l.withOverflow(in.Op, in.Reg(2), in.Reg(3))
 		l.replace(in.Reg(0), result)
 		l.replace(in.Reg(1), overflowed)
-	case in.Op == generic.SExtInReg, in.Op >= generic.Fshl && in.Op <= generic.BitReverse:
+	case in.Op >= generic.Fshl && in.Op <= generic.BitReverse:
 		result := l.lowerValue(in, l.Type(in.Reg(0)), in.Reg(1))
 		l.replace(in.Reg(0), result)
 		return result != mach.NoReg
@@ -43,9 +43,6 @@ func (l *Legalizer) jumpThroughTable(table, index mach.Reg) {
 
 func (l *Legalizer) lowerValue(in *mir.Instr, t vt.Type, x mach.Reg) mach.Reg {
 	switch op := in.Op; op {
-	case generic.SExtInReg:
-		spare := wordBits - in.Operands[2].Imm
-		return l.BinaryImm(generic.AShr, l.BinaryImm(generic.Shl, x, spare), spare)
 	case generic.SMin, generic.SMax, generic.UMin, generic.UMax:
 		return l.Choose(l.Compare(orderOfExtremum[op], x, in.Reg(2)), x, in.Reg(2))
 	case generic.Abs:

@@ -11,6 +11,7 @@ import (
 	"dagbolt/core/mir"
 	"dagbolt/core/rules"
 	"dagbolt/core/trace"
+	"dagbolt/core/vt"
 )
 
 // Target is what selection needs from a target.
@@ -26,10 +27,11 @@ type Target struct {
 type Func func(s *Selector, slots []int64)
 
 var (
-	ruleCopy     = trace.Needed("gisel-copy", "The value only changes its name or type, so at most a copy is needed.")
-	ruleUndef    = trace.Needed("gisel-undef", "An undefined value needs no instruction.")
-	ruleDead     = trace.Needed("gisel-remove-dead", "Nothing uses the result, since it was folded into its users or never needed.")
-	ruleSignLoad = trace.Optional("gisel-extending-load", "A narrow load whose only user extends its sign does that itself.")
+	ruleCopy       = trace.Needed("gisel-copy", "The value only changes its name or type, so at most a copy is needed.")
+	ruleUndef      = trace.Needed("gisel-undef", "An undefined value needs no instruction.")
+	ruleDead       = trace.Needed("gisel-remove-dead", "Nothing uses the result, since it was folded into its users or never needed.")
+	ruleSignShifts = trace.Needed("gisel-extend-by-shifts", "No instruction extends the sign of this width, so two shifts do.")
+	ruleSignLoad   = trace.Optional("gisel-extending-load", "A narrow load whose only user extends its sign does that itself.")
 )
 
 // Selector holds the memory that selection reuses from function to function. The zero value is ready for use.
@@ -122,6 +124,10 @@ func (s *Selector) selectOne(in *mir.Instr) *trace.Rule {
 		return ruleCopy
 	case in.Op == generic.SExtInReg && s.extendInLoad(in):
 		return ruleSignLoad
+	case in.Op == generic.SExtInReg && s.Legal.Action(dag.SignExtendInReg, vt.Int(int(in.Operands[2].Imm))) != dag.Legal:
+		spare := s.Constant(generic.Word, generic.WordBits-in.Operands[2].Imm)
+		s.Emit(generic.AShr, in.Operands[0], mir.Reg(s.Binary(generic.Shl, in.Reg(1), spare)), mir.Reg(spare))
+		return ruleSignShifts
 	}
 	rule := s.target.Own(s, in)
 	if rule == nil {

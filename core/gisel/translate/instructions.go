@@ -199,7 +199,7 @@ func (t *Translator) call(v ir.Value, in *ir.Inst, index int) {
 	switch t.ended = (must || t.fn.MayTailCall(v, index)) && t.TailCall(t.own, callee, signature, arguments, must); {
 	case t.ended:
 	case must:
-		t.Fail("a musttail call that passes byval or unnamed arguments")
+		t.Fail("a musttail call that needs more stack than the function was given")
 	default:
 		t.set(v, t.Call(callee, signature, arguments)...)
 	}

@@ -67,8 +67,31 @@ func (t *Translator) systemIntrinsic(v ir.Value, in *ir.Inst, args []ir.Value) b
 		t.set(v, t.Resize(generic.ZExt, in.Type.VT, t.Read(generic.Word, t.namedRegister(args[0]))))
 	case intrinsic.WriteRegister:
 		t.Copy(t.namedRegister(args[0]), t.word(args[1]))
+	case intrinsic.GetRounding, intrinsic.SetRounding, intrinsic.Readcyclecounter:
+		result, isKnown := t.Target.StateIntrinsic(&t.Builder, id, t.all(args))
+		t.regs[v] = []mach.Reg{result}
+		return isKnown
 	default:
+		return t.environmentIntrinsic(v, in, args)
+	}
+	return true
+}
+
+// environmentIntrinsic calls the C library for the floating-point environment, and reports whether this is such an intrinsic.
+func (t *Translator) environmentIntrinsic(v ir.Value, in *ir.Inst, args []ir.Value) bool {
+	switch routine := lowering.EnvironmentRoutine(in.Intrinsic); {
+	case routine == "":
 		return false
+	case in.Type != ir.Void:
+		buffer := t.Temporary(lowering.EnvironmentSize(in.Type.VT), 1)
+		t.Library(routine, vt.None, buffer.Address)
+		t.set(v, t.Load(in.Type.VT, buffer))
+	case len(args) > 0:
+		buffer := t.Temporary(lowering.EnvironmentSize(t.body.TypeOf(args[0]).VT), 1)
+		t.Store(t.value(args[0]), buffer)
+		t.Library(routine, vt.None, buffer.Address)
+	default:
+		t.Library(routine, vt.None, t.Constant(vt.Pointer, lowering.DefaultEnvironment))
 	}
 	return true
 }
@@ -94,7 +117,7 @@ func (t *Translator) constrained(in *ir.Inst, args []ir.Value) mach.Reg {
 		t.Fail("the intrinsic %s", in.Intrinsic)
 	}
 	for made := t.Block.Last; made != last; made = made.Prev {
-		if made.Op >= generic.FCmp && made.Op <= generic.FPToUISat {
+		if generic.IsFloatOperation(made.Op) {
 			made.Marks |= mir.Strict
 		}
 	}
