@@ -1,6 +1,7 @@
 package machopt
 
 import (
+	"cmp"
 	"slices"
 
 	"dagbolt/core/mach"
@@ -20,6 +21,7 @@ func foldBranches(f *mir.Func) {
 	makeJumpsExplicit(f)
 	forward := mir.Scratch[forwarding](f)
 	forward.find(f)
+	forward.redirectTables(f)
 	for b := range f.Blocks() {
 		forward.redirect(b)
 		dropNeedlessCondition(b)
@@ -67,6 +69,8 @@ func finalJump(b *mir.Block) *mir.Instr {
 type forwarding struct {
 	target []*mir.Block
 	edges  []mir.Edge
+	// tables is set once the jump tables lead past those blocks.
+	tables bool
 }
 
 func (fw *forwarding) find(f *mir.Func) {
@@ -76,12 +80,37 @@ func (fw *forwarding) find(f *mir.Func) {
 		if jump == nil || mir.SkipDebug(b.First) != jump || b.IsPinned() || len(b.Succs) != 1 {
 			continue
 		}
-		to := jump.Destination()
-		if further := fw.target[to.ID]; further != nil {
-			to = further
+		fw.aim(b, jump.Destination())
+	}
+	// Chains that pass a back edge are seen only now.
+	for _, b := range f.Flow().Order {
+		if to := fw.target[b.ID]; to != nil {
+			fw.aim(b, to)
 		}
-		if to != b {
-			fw.target[b.ID] = to
+	}
+	// What is still a chain is part of an endless loop, and stays.
+	for id, to := range fw.target {
+		if to != nil && fw.target[to.ID] != nil {
+			fw.target[id] = nil
+		}
+	}
+}
+
+func (fw *forwarding) aim(b, to *mir.Block) {
+	if fw.target[b.ID] = cmp.Or(fw.target[to.ID], to); fw.target[b.ID] == b {
+		fw.target[b.ID] = nil
+	}
+}
+
+// redirectTables leaves a function with a huge table alone, since changing an edge searches its block's successors.
+func (fw *forwarding) redirectTables(f *mir.Func) {
+	const hugeTable = 1024
+	fw.tables = !slices.ContainsFunc(f.JumpTables, func(table mir.JumpTable) bool { return len(table.Targets) > hugeTable })
+	for _, table := range f.JumpTables {
+		for i, to := range table.Targets {
+			if further := fw.target[to.ID]; further != nil && fw.tables {
+				table.Targets[i] = further
+			}
 		}
 	}
 }
@@ -89,7 +118,7 @@ func (fw *forwarding) find(f *mir.Func) {
 func (fw *forwarding) redirect(b *mir.Block) {
 	fw.edges = append(fw.edges[:0], b.Succs...)
 	for _, edge := range fw.edges {
-		if to := fw.target[edge.To.ID]; to != nil && b.CanRedirect(edge.To) {
+		if to := fw.target[edge.To.ID]; to != nil && (fw.tables || b.CanRedirect(edge.To)) {
 			b.Redirect(edge.To, to)
 		}
 	}

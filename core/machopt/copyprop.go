@@ -56,8 +56,8 @@ func spillSlot(f *mir.Func, in *mir.Instr) (mir.FrameIndex, bool) {
 	return mir.FrameIndex(mem.Object), isSpill
 }
 
-// spilledReg returns the register that a spill or reload moves, if it names no other.
-func spilledReg(in *mir.Instr) (r mach.Reg) {
+// spilledReg returns the register that a spill or reload moves, if it names no other and fills the slot.
+func spilledReg(f *mir.Func, in *mir.Instr) (r mach.Reg) {
 	for i := range in.Operands {
 		if in.Operands[i].IsReg() {
 			if r != mach.NoReg {
@@ -65,6 +65,10 @@ func spilledReg(in *mir.Instr) (r mach.Reg) {
 			}
 			r = in.Reg(i)
 		}
+	}
+	mem := f.Mem(in.Mem)
+	if mem.Size != f.Frame.Objects[mem.Object].Size || mem.Size != int64(f.Machine.Classes[f.ClassOf(r)].Size) {
+		return mach.NoReg
 	}
 	return r
 }
@@ -74,7 +78,7 @@ func (c *copyPropagator) visit(in *mir.Instr) {
 	slot, spills := spillSlot(f, in)
 	if spills && in.Is(mach.MayLoad) {
 		at := slices.IndexFunc(c.equals, func(e equal) bool { return e.inSlot && e.slot == slot })
-		if r := spilledReg(in); at >= 0 && r != mach.NoReg && f.ClassOf(r) == f.ClassOf(c.equals[at].src) {
+		if r := spilledReg(f, in); at >= 0 && r != mach.NoReg && f.ClassOf(r) == f.ClassOf(c.equals[at].src) {
 			f.Morph(in, mach.COPY, mir.Reg(r), mir.Reg(c.equals[at].src))
 			in.Mem, spills = 0, false
 		}
@@ -92,8 +96,8 @@ func (c *copyPropagator) visit(in *mir.Instr) {
 			return writes.Overlaps(f.Machine.Units(e.src)) || writes.Overlaps(f.Machine.Units(e.dst)) || spills && e.inSlot && e.slot == slot
 		})
 	}
-	if spills && spilledReg(in) != mach.NoReg {
-		c.remember(equal{src: spilledReg(in), slot: slot, inSlot: true})
+	if spills && spilledReg(f, in) != mach.NoReg {
+		c.remember(equal{src: spilledReg(f, in), slot: slot, inSlot: true})
 	} else if in.Op == mach.COPY && c.isPlainCopy(in) {
 		c.remember(equal{dst: in.Reg(0), src: in.Reg(1)})
 	}

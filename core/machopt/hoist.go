@@ -85,6 +85,9 @@ func (h *hoister) hoist(in *mir.Instr, innermost *mir.Loop) {
 		return
 	}
 	state := &h.loops[best.Header.ID]
+	if clobbers(in) && len(state.preheader.Succs) > 1 {
+		return
+	}
 	if !h.f.CanRematerialize(in) {
 		if state.hoisted == nil {
 			state.hoisted = map[mach.ClassID]int{}

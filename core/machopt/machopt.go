@@ -6,7 +6,7 @@ import "dagbolt/core/mir"
 // The passes, by the form of the code on which they run, each list in order.
 var (
 	// SSA passes run before phi elimination.
-	SSA = []*mir.Pass{stackColoring, copyFolding, hoisting, commonExpressions, deadCode, sinking, lateUpdates}
+	SSA = []*mir.Pass{stackColoring, returnSplitting, copyFolding, hoisting, commonExpressions, deadCode, sinking, lateUpdates}
 	// Allocated passes run between register allocation and frame layout.
 	Allocated = []*mir.Pass{copyPropagation, copySinking}
 	// Late passes run once copies are expanded, before the target's last passes.

@@ -13,18 +13,21 @@ func isScarce(f *mir.Func, r mach.Reg) bool {
 }
 
 // isPure reports whether an instruction of SSA code computes one virtual register from virtual and constant ones alone, so
-// that its place matters only to its operands. It may read memory.
+// that its place matters only to its operands. It may read memory, and overwrite physical registers that nothing reads.
 func isPure(f *mir.Func, in *mir.Instr) bool {
 	if in.Desc.NumDefs != 1 || in.Op == mach.PHI || in.HasEffects() || in.Is(mach.NoDuplicate) || f.IsOrdered(in) {
 		return false
 	}
 	for i := 1; i < len(in.Operands); i++ {
-		if o := &in.Operands[i]; o.IsDef() || o.IsPhysical() && !f.IsConstantReg(o.Reg()) {
+		if o := &in.Operands[i]; o.IsDef() && o.IsVirtual() || o.IsPhysical() && !o.Is(mir.Dead) && !f.IsConstantReg(o.Reg()) {
 			return false
 		}
 	}
 	return in.Operands[0].IsVirtual()
 }
+
+// clobbers reports whether a pure instruction overwrites a physical register, so that it cannot go just anywhere.
+func clobbers(in *mir.Instr) bool { return len(in.Desc.ImplicitDefs) > 0 }
 
 // readsChangingMemory reports whether an instruction's result depends on the stores before it.
 func readsChangingMemory(f *mir.Func, in *mir.Instr) bool {

@@ -16,7 +16,8 @@ const (
 	shortTail    = 3
 	hotTail      = 8
 	indirectTail = 12
-	hotFreq      = 2
+	// A block within a loop counts as hot from this frequency on.
+	hotFreq = 0.5
 	// maxTailSuccs keeps the number of edges linear when a jump table's branch is copied.
 	maxTailSuccs = 64
 )
@@ -25,11 +26,11 @@ func duplicateTails(f *mir.Func) {
 	if f.First == f.Last || f.OptSize {
 		return
 	}
-	f.Flow()
+	flow := f.Flow()
 	for b := f.First; b != nil; b = b.Next {
 		for range 2 {
 			jump := finalJump(b)
-			if jump == nil || len(b.Succs) != 1 || b.FirstTerminator() != jump || !worthCopying(b, jump.Destination()) {
+			if jump == nil || len(b.Succs) != 1 || b.FirstTerminator() != jump || !worthCopying(flow, b, jump.Destination()) {
 				break
 			}
 			copyTail(b, jump)
@@ -39,7 +40,7 @@ func duplicateTails(f *mir.Func) {
 	tidyBranches(f)
 }
 
-func worthCopying(b, tail *mir.Block) bool {
+func worthCopying(flow *mir.Flow, b, tail *mir.Block) bool {
 	last := mir.SkipDebugBack(tail.Last)
 	if tail == b || tail == b.Next || tail.IsPinned() || last == nil || len(tail.Succs) > maxTailSuccs || b.Freq < coldFreq {
 		return false
@@ -49,7 +50,7 @@ func worthCopying(b, tail *mir.Block) bool {
 		return false
 	}
 	room := shortTail
-	if b.Freq >= hotFreq {
+	if b.Freq >= hotFreq && flow.Depth(b) > 0 {
 		if room = hotTail; last.Is(mach.Indirect) {
 			room = indirectTail
 		}

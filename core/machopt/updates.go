@@ -95,7 +95,7 @@ func (d *updateDelayer) visit(f *mir.Func, in *mir.Instr) {
 			}
 		}
 	}
-	if in.Desc.NumDefs == 1 && d.find(in.Reg(0)) != 0 && isPure(f, in) {
+	if in.Desc.NumDefs == 1 && d.find(in.Reg(0)) != 0 && isPure(f, in) && !clobbers(in) {
 		d.updates[d.find(in.Reg(0))] = update{in, d.now}
 	}
 }

@@ -34,8 +34,9 @@ const (
 	Def OperandFlags = 1 << iota
 	// Implicit marks a register that the assembly text does not show.
 	Implicit
-	// Kill marks a last use and Dead an unused result. Both are for display: passes compute liveness themselves.
+	// Kill marks a last use, for display only: passes compute liveness themselves.
 	Kill
+	// Dead marks an unused result. In SSA code, passes rely on it for physical registers.
 	Dead
 	// Undef marks a read whose value does not matter.
 	Undef

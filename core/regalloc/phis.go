@@ -1,6 +1,8 @@
 package regalloc
 
 import (
+	"slices"
+
 	"dagbolt/core/mach"
 	"dagbolt/core/mir"
 )
@@ -24,6 +26,9 @@ type edge struct{ from, to *mir.Block }
 func eliminatePhis(f *mir.Func) {
 	e := mir.Scratch[phiEliminator](f)
 	f.RemoveUnreachable()
+	if len(f.InlineAsms) > 0 {
+		giveLandings(f)
+	}
 	e.f, e.defs = f, findSoleDefs(f)
 	e.holder, e.exit = mir.Zeroed(e.holder, f.NumBlocks()), mir.Zeroed(e.exit, f.NumBlocks())
 	e.findRareEdges()
@@ -34,7 +39,7 @@ func eliminatePhis(f *mir.Func) {
 		}
 		for _, pred := range b.Preds {
 			e.holder[pred.ID], e.exit[pred.ID] = pred, nil
-			if b.IsPinned() {
+			if b.Pad != nil {
 				e.exit[pred.ID] = pred.EarlyExit()
 			}
 		}
@@ -83,39 +88,72 @@ func (e *phiEliminator) splitEdges(b *mir.Block, rare []edge) []edge {
 
 func (e *phiEliminator) lowerPhis(b *mir.Block) {
 	for phi := range b.Phis() {
-		joined := e.f.NewReg(e.f.ClassOf(phi.Reg(0)))
+		joined := mir.Reg(e.f.NewReg(e.f.ClassOf(phi.Reg(0))))
 		for i := 1; i < len(phi.Operands); i += 2 {
-			pred, input := phi.Operands[i+1].Index, phi.Operands[i]
+			pred, input := phi.Operands[i+1].Index, phi.Operands[i].AsUse()
 			at := e.holder[pred].BeforeTerminators(phi.Origin)
 			if exit := e.exit[pred]; exit != nil {
-				at = e.beforeExit(at, exit, b, input)
+				e.defineBefore(exit, input.Reg())
+				at = mir.Before(exit).From(phi.Origin)
 			}
-			e.defs.copy(at, mir.Reg(joined), input.AsUse())
+			e.defs.copy(at, joined, input)
 		}
-		phi.Operands = append(phi.Operands[:1], mir.Reg(joined))
+		phi.Operands = append(phi.Operands[:1], joined)
 		e.f.SetOpcode(phi, mach.COPY)
 	}
 }
 
-// beforeExit returns the place for a copy that a successor needs even when control leaves from inside the block.
-func (e *phiEliminator) beforeExit(end mir.Cursor, exit *mir.Instr, to *mir.Block, input mir.Operand) mir.Cursor {
-	if (to.Pad != nil) != exit.Is(mach.Call) {
-		return end
+// defineBefore sees to it that a constant is made before the call that unwinds.
+func (e *phiEliminator) defineBefore(exit *mir.Instr, r mach.Reg) {
+	def := e.defs.of(r)
+	if def == nil || def.Block != exit.Block {
+		return
 	}
-	if def := e.defs.of(input.Reg()); def != nil && def.Block == exit.Block {
-		for in := exit; in != nil; in = in.Next {
-			if in != def {
-				continue
-			}
-			if ends, _ := exit.Block.Branches(); ends.Else == to {
-				return end
-			}
-			if !e.f.CanRematerialize(def) {
-				e.f.Ctx.Fail(exit.Origin, "a result of callbr or invoke cannot reach a phi in an indirect destination")
-			}
-			mir.Before(exit).Insert(def)
-			break
+	for in := exit.Next; in != nil; in = in.Next {
+		if in != def {
+			continue
 		}
+		if !e.f.CanRematerialize(def) {
+			e.f.Ctx.Fail(exit.Origin, "internal error: %s comes after the call whose landing pad needs it", e.f.InstrText(def))
+		}
+		mir.Before(exit).Insert(def)
+		return
 	}
-	return mir.Before(exit).From(end.Origin)
+}
+
+// giveLandings leads each jump from inline assembly to a block with phis through a new block, where the copies can go.
+func giveLandings(f *mir.Func) {
+	for b := range f.Blocks() {
+		exit := b.EarlyExit()
+		if exit == nil || exit.Op != mach.INLINEASM_BR {
+			continue
+		}
+		b.MakeJumpExplicit()
+		for i, o := range exit.Operands {
+			if o.Kind == mir.KindBlock && f.BlockOf(o).FirstNonPhi() != f.BlockOf(o).First {
+				exit.Operands[i] = mir.BlockRef(newLanding(b, f.BlockOf(o)))
+			}
+		}
+		ends, _ := b.Branches()
+		for _, edge := range slices.Clone(b.Succs) {
+			if edge.To != ends.Else && !slices.Contains(exit.Operands, mir.BlockRef(edge.To)) {
+				b.RemoveSucc(edge.To)
+				edge.To.RemovePhiPred(b)
+			}
+		}
+		b.TidyBranches()
+	}
+}
+
+func newLanding(from, to *mir.Block) *mir.Block {
+	f := from.Func
+	landing := f.NewBlock()
+	landing.Name, landing.IRBlock, landing.Pinned = from.Name, from.IRBlock, true
+	landing.JumpTo(to)
+	landing.AddSucc(to, mir.Always)
+	from.AddSucc(landing, from.Succs[from.SuccIndex(to)].Prob)
+	for phi := range to.Phis() {
+		f.AddOperands(phi, phi.Operands[phi.PhiInput(from)], mir.BlockRef(landing))
+	}
+	return landing
 }
