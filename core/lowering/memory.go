@@ -31,7 +31,7 @@ func (fn *Function) Mem(pointer ir.Value, align int) mir.Mem {
 	base, exact, offset := pointer, ir.NoValue, int64(0)
 	for steps := 0; steps < maxSteps && fn.body.At(base).Op == ir.OpGetElementPtr; steps++ {
 		in := fn.body.At(base)
-		offset += fn.WalkIndices(in, func(ir.Value, int64) {
+		offset += fn.body.SplitAddress(in, func(ir.Value, int64) {
 			if exact == ir.NoValue {
 				exact, mem.Offset = base, offset
 			}
@@ -136,32 +136,4 @@ func (fn *Function) objectSize(mem *mir.Mem) int64 {
 		}
 	}
 	return 0
-}
-
-// WalkIndices returns the sum of a getelementptr's constant steps, and reports each variable index with its stride.
-func (fn *Function) WalkIndices(in *ir.Inst, variable func(index ir.Value, stride int64)) (offset int64) {
-	t := in.Elem
-	for i, index := range in.Args[1:] {
-		var c *ir.Constant
-		if c = fn.body.Constant(index); c != nil {
-			c = c.Splat()
-		}
-		if i > 0 && t.Kind == ir.StructKind {
-			field := int(c.Int.Int64())
-			offset, t = offset+fn.layout.Offset(t, field), t.Fields[field]
-			continue
-		}
-		if i > 0 {
-			t = t.Elem
-		}
-		if t.Kind == ir.ForeignKind {
-			fn.CheckType(t, in.Origin)
-		}
-		if c != nil && c.Kind == ir.ConstInt {
-			offset += c.Int.Int64() * fn.layout.Size(t)
-		} else {
-			variable(index, fn.layout.Size(t))
-		}
-	}
-	return int64(int32(offset))
 }

@@ -120,7 +120,7 @@ func (r *loopReducer) stepsOf(phi, next ir.Value) (form induction, ok bool) {
 		case i == longestChain || r.isInvariant(next):
 			return form, false
 		case in.Op == ir.OpGetElementPtr:
-			offset := r.splitAddress(&in, add)
+			offset := r.body.SplitAddress(&in, add)
 			next, form.step = in.Args[0], form.step.offset(int32(offset))
 		case in.Op == ir.OpSub:
 			next = in.Args[0]
@@ -166,7 +166,7 @@ func (r *loopReducer) derive(in ir.Inst) (induction, bool) {
 	case !ok || in.Op == ir.OpPtrToInt || in.Op == ir.OpBitCast:
 		return x, ok
 	case in.Op == ir.OpGetElementPtr:
-		offset := r.splitAddress(&in, func(index ir.Value, scale int64) {
+		offset := r.body.SplitAddress(&in, func(index ir.Value, scale int64) {
 			y, known := r.describe(index)
 			x, ok = combine(x, y, int32(scale)), ok && known
 		})

@@ -78,34 +78,13 @@ func (e *editor) stripOffsets(pointer ir.Value) (base ir.Value, offset int64) {
 			break
 		}
 		constant := true
-		step := e.splitAddress(in, func(ir.Value, int64) { constant = false })
+		step := e.body.SplitAddress(in, func(ir.Value, int64) { constant = false })
 		if !constant {
 			break
 		}
 		pointer, offset = in.Args[0], offset+step
 	}
 	return pointer, offset
-}
-
-// splitAddress returns what a getelementptr's constant indices add to its base, and calls scaled for each other index.
-func (e *editor) splitAddress(in *ir.Inst, scaled func(index ir.Value, scale int64)) (offset int64) {
-	t := in.Elem
-	for i, index := range in.Args[1:] {
-		if i > 0 && t.Kind == ir.StructKind {
-			field := int(e.body.Constant(index).Splat().Int.Uint64())
-			offset, t = offset+e.layout().Offset(t, field), t.Fields[field]
-			continue
-		}
-		if i > 0 {
-			t = t.Elem
-		}
-		if value, constant := e.body.Int(index); constant {
-			offset += value.Int64() * e.layout().Size(t)
-		} else {
-			scaled(index, e.layout().Size(t))
-		}
-	}
-	return int64(int32(offset))
 }
 
 // memoryLoop copies or fills one element at a time.

@@ -117,7 +117,7 @@ func (r *loopReducer) sumOf(v ir.Value) linear {
 func (r *loopReducer) peel(in *ir.Inst) (inner ir.Value, added int32, negated bool) {
 	if in.Op == ir.OpGetElementPtr {
 		inner = in.Args[0]
-		added = int32(r.splitAddress(in, func(ir.Value, int64) { inner = ir.NoValue }))
+		added = int32(r.body.SplitAddress(in, func(ir.Value, int64) { inner = ir.NoValue }))
 		return inner, added, false
 	}
 	if !in.Op.IsBinary() {

@@ -134,7 +134,7 @@ func (b *Builder) selectMembers(v ir.Value, in *ir.Inst) {
 func (b *Builder) elementAddress(in *ir.Inst) dag.Value {
 	d, t := b.d, in.Type.VT
 	address := b.broadcast(t, b.value(in.Args[0]))
-	offset := b.fn.WalkIndices(in, func(index ir.Value, stride int64) {
+	offset := b.body.SplitAddress(in, func(index ir.Value, stride int64) {
 		step := b.value(index)
 		step = b.broadcast(t, d.Resize(dag.SignExtend, d.Type(step).WithElement(vt.Pointer), step))
 		if stride > 0 && stride&(stride-1) == 0 && stride < 1<<32 {

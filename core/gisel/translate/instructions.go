@@ -77,7 +77,7 @@ func (t *Translator) operation(op ir.Opcode, in *ir.Inst, args []ir.Value) mach.
 
 func (t *Translator) elementAddress(in *ir.Inst) mach.Reg {
 	address := t.value(in.Args[0])
-	offset := t.fn.WalkIndices(in, func(index ir.Value, stride int64) {
+	offset := t.body.SplitAddress(in, func(index ir.Value, stride int64) {
 		step := t.Resize(generic.SExt, generic.Word, t.value(index))
 		if stride != 1 {
 			step = t.BinaryImm(generic.Mul, step, stride)

@@ -33,3 +33,29 @@ func (b *Body) Underlying(pointer Value) Value {
 	}
 	return root
 }
+
+// SplitAddress returns what a getelementptr's constant indices add to its base, and calls variable with each other
+// index and its stride in bytes.
+func (b *Body) SplitAddress(in *Inst, variable func(index Value, stride int64)) (offset int64) {
+	t, layout := in.Elem, b.Module.Layout
+	for i, index := range in.Args[1:] {
+		c := b.Constant(index)
+		if c != nil {
+			c = c.Splat()
+		}
+		if i > 0 && t.Kind == StructKind {
+			field := int(c.Int.Int64())
+			offset, t = offset+layout.Offset(t, field), t.Fields[field]
+			continue
+		}
+		if i > 0 {
+			t = t.Elem
+		}
+		if c != nil && c.Kind == ConstInt {
+			offset += c.Int.Int64() * layout.Size(t)
+		} else {
+			variable(index, layout.Size(t))
+		}
+	}
+	return int64(int32(offset))
+}
