@@ -12,6 +12,7 @@ usage: ./build.sh COMMAND
   build    build the site, the JS API and the native command into dist/
   lint     run the linters and the type checker, and check that generated files are current
   test     lint, build, and run the Go, execution and browser tests
+  campaign run generated programs against LLVM and QEMU; -help lists its flags
 TEXT
 }
 
@@ -54,6 +55,12 @@ command_test() {
 		npx playwright test
 	fi
 	report_skipped
+}
+
+command_campaign() {
+	install_test_tools
+	go build -o .tools/campaign ./tests/campaign
+	.tools/campaign "$@"
 }
 
 go_checksums() {

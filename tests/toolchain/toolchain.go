@@ -79,6 +79,9 @@ type Tools struct {
 // New unpacks the runtime into an empty folder, which the caller removes afterwards.
 func New(dir string) (*Tools, error) { return &Tools{dir: dir}, os.CopyFS(dir, runtimeFiles) }
 
+// Reopen returns the tools in a folder that New prepared, perhaps in another process.
+func Reopen(dir string) *Tools { return &Tools{dir: dir} }
+
 // Outcome is what a program did.
 type Outcome struct {
 	Output string
@@ -157,12 +160,15 @@ func (t *Tools) Assemble(target Target, assembly string) (string, error) {
 func (t *Tools) runtime(target Target) ([]string, error) {
 	build, _ := t.runtimes.LoadOrStore(target, sync.OnceValues(func() (paths []string, err error) {
 		for _, name := range []string{"libc.c", "helpers.c"} {
+			paths = append(paths, filepath.Join(t.dir, target.Name+"-"+name+".o"))
+			if _, err := os.Stat(paths[len(paths)-1]); err == nil {
+				continue // Another process built it; see Reopen.
+			}
 			object, err := t.clang(target, filepath.Join(t.dir, "runtime", name),
 				"-O2", "-c", "-ffreestanding", "-fno-strict-aliasing", "-fno-vectorize", "-fno-slp-vectorize")
 			if err != nil {
 				return nil, err
 			}
-			paths = append(paths, filepath.Join(t.dir, target.Name+"-"+name+".o"))
 			if err := os.WriteFile(paths[len(paths)-1], []byte(object), 0o600); err != nil {
 				return nil, err
 			}

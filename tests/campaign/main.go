@@ -1,0 +1,143 @@
+// Command campaign runs generated programs through Dagbolt and QEMU, holds the results against LLVM's, and shrinks each
+// failure. ./build.sh campaign starts it; docs/testing.md describes it.
+package main
+
+import (
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"sync"
+	"time"
+
+	"dagbolt/tests/toolchain"
+)
+
+type campaign struct {
+	kinds, targets   string
+	firstSeed, seeds uint64
+	duration, shrink time.Duration
+	workers          int
+	folder, toolsDir string
+	progress         io.Writer
+
+	mutex                   sync.Mutex
+	started                 uint64
+	passed, failed, skipped int
+	lastReport              time.Time
+}
+
+func main() {
+	if description := os.Getenv(failureVariable); description != "" {
+		if !stillFails(description, os.Args[1]) {
+			os.Exit(1)
+		}
+		return
+	}
+	c := &campaign{progress: os.Stdout}
+	flag.StringVar(&c.kinds, "kinds", "ir,csmith,signatures", "the generators")
+	flag.StringVar(&c.targets, "targets", "mipsel,mips,hexagon", "also: mips32, mips32r6, msa, hvx")
+	flag.Uint64Var(&c.firstSeed, "seed", uint64(time.Now().Unix()%1e6*1000), "the first seed; by default a fresh one")
+	flag.Uint64Var(&c.seeds, "seeds", 0, "how many seeds to try, in place of -for")
+	flag.DurationVar(&c.duration, "for", 10*time.Minute, "how long to run")
+	flag.DurationVar(&c.shrink, "shrink", 5*time.Minute, "how long to shrink each failure")
+	flag.IntVar(&c.workers, "workers", runtime.NumCPU(), "programs in flight")
+	flag.StringVar(&c.folder, "keep", "test-results/campaign", "the folder for failures")
+	flag.Parse()
+	if err := c.run(); err != nil {
+		fmt.Fprintln(os.Stderr, "campaign:", err)
+		os.Exit(1)
+	}
+}
+
+func (c *campaign) run() (err error) {
+	if c.toolsDir, err = os.MkdirTemp("", "campaign"); err != nil {
+		return err
+	}
+	defer func() { _ = os.RemoveAll(c.toolsDir) }()
+	tools, err := toolchain.New(c.toolsDir)
+	if err != nil {
+		return err
+	}
+	c.printf("%s on %s, from seed %d\n", c.kinds, c.targets, c.firstSeed)
+	c.lastReport = time.Now()
+	deadline, failures := time.Now().Add(c.duration), make([]error, c.workers)
+	var group sync.WaitGroup
+	for i := range c.workers {
+		group.Go(func() {
+			for seed, ok := c.nextSeed(deadline); ok && failures[i] == nil; seed, ok = c.nextSeed(deadline) {
+				failures[i] = c.trySeed(tools, seed)
+			}
+		})
+	}
+	group.Wait()
+	if c.printf("%d passed, %d failed, %d skipped\n", c.passed, c.failed, c.skipped); c.failed > 0 {
+		failures = append(failures, errors.New("the failures are in "+c.folder))
+	}
+	return errors.Join(failures...)
+}
+
+func (c *campaign) printf(format string, args ...any) {
+	_, _ = fmt.Fprintf(c.progress, format, args...)
+}
+
+func (c *campaign) nextSeed(deadline time.Time) (uint64, bool) {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	if time.Since(c.lastReport) > 20*time.Second {
+		c.printf("… seed %d: %d passed, %d failed, %d skipped\n", c.firstSeed+c.started, c.passed, c.failed, c.skipped)
+		c.lastReport = time.Now()
+	}
+	c.started++
+	return c.firstSeed + c.started - 1, c.started <= c.seeds || c.seeds == 0 && time.Now().Before(deadline)
+}
+
+func (c *campaign) tally(counter *int) {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	*counter++
+}
+
+// trySeed counts each program once for each target. Its error is a fault of the campaign, not of the compiler.
+func (c *campaign) trySeed(tools *toolchain.Tools, seed uint64) error {
+	for kind := range strings.SplitSeq(c.kinds, ",") {
+		generate := newGenerator(kind)
+		if generate == nil {
+			return fmt.Errorf("there is no generator %q", kind)
+		}
+		for name := range strings.SplitSeq(c.targets, ",") {
+			trials, err := generate(tools, seed, toolchain.Named(name))
+			switch label := fmt.Sprintf("%s-%d-%s", kind, seed, name); {
+			case errors.Is(err, errNoReference):
+				c.tally(&c.skipped)
+			case err != nil:
+				return fmt.Errorf("%s: %w", label, err)
+			case c.passes(tools, trials, seed, label):
+				c.tally(&c.passed)
+			default:
+				c.tally(&c.failed)
+			}
+		}
+	}
+	return nil
+}
+
+func (c *campaign) passes(tools *toolchain.Tools, trials []trial, seed uint64, label string) bool {
+	for _, t := range trials {
+		for _, flags := range variants(seed, t.target) {
+			if err := t.run(tools, flags, ownTimeout); err != nil {
+				c.printf("failed %s %.60s: %.300s\n", label, flags, err)
+				f := failure{t.target.Name, flags, symptomOf(err), t.peers, c.toolsDir}
+				if err := keep(filepath.Join(c.folder, label), &t, f, c.shrink); err != nil {
+					c.printf("could not keep it: %v\n", err)
+				}
+				return false
+			}
+		}
+	}
+	return true
+}
