@@ -1,0 +1,53 @@
+// The attributes of <dagbolt-demo>. They are public, and stay compatible.
+
+import { targetIn } from "../model/flags.js";
+import { stages, toWorkspace, type Workspace } from "../model/workspace.js";
+
+/** The names of all attributes. */
+export const attributeNames = ["flags", "view", "function", "line", "stage", "step", "pass", "readonly", "read-only", "theme", "src"];
+
+const viewNames = ["ir", "asm", "dag", "passes", "why"];
+
+/** Lists the views that a demo shows beside its source. */
+export function viewsOf(demo: Element): string[] {
+  return (demo.getAttribute("view") ?? "asm").split(/[\s,]+/).filter(Boolean);
+}
+
+/** Says what is wrong with a demo's attributes, or returns "". The compiler judges the flags. */
+export function attributeFault(demo: Element): string {
+  const check = (name: string, given: (string | null)[], known: string[]): string => {
+    const unknown = given.find((value) => value !== null && !known.includes(value));
+    return unknown === undefined ? "" : `The attribute ${name} takes ${known.join(", ")}; not "${unknown}".`;
+  };
+  const stageNames = stages.map(([name]) => name);
+  return (
+    check("view", viewsOf(demo), viewNames) ||
+    check("stage", [demo.getAttribute("stage")], stageNames) ||
+    check("theme", [demo.getAttribute("theme")], ["light", "dark", "auto"])
+  );
+}
+
+/** Returns the workspace that a demo's attributes ask for. */
+export function workspaceOf(demo: Element, source: string): Workspace {
+  const attribute = (name: string): string => demo.getAttribute(name) ?? "";
+  const tools = viewsOf(demo).filter((view) => view === "dag" || view === "passes");
+  const workspace = toWorkspace({
+    source,
+    flags: attribute("flags"),
+    view: tools.join(),
+    function: attribute("function").replace(/^@/, ""),
+    line: Number(attribute("line")) || 1,
+    stage: attribute("stage"),
+    step: Number(attribute("step")) - 1,
+    pass: attribute("pass"),
+  });
+  // A demo has no Target select, so without a flag the module's own triple decides.
+  return { ...workspace, target: targetIn(workspace.flags) ?? "" };
+}
+
+/** Takes away the blank lines around a text and the indentation that the page's markup gave it. */
+export function dedent(text: string): string {
+  const body = text.replace(/^\s*\n/, "").trimEnd();
+  const indent = (body.match(/^[ \t]*(?=\S)/gm) ?? []).reduce((least, { length }) => Math.min(least, length), body.length);
+  return body.replace(new RegExp(`^[ \\t]{0,${indent}}`, "gm"), "");
+}

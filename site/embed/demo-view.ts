@@ -1,0 +1,69 @@
+import { EditorState } from "@codemirror/state";
+import { bar, barEnd, button } from "../lib/controls.js";
+import { type Child, html } from "../lib/dom.js";
+import { debounce } from "../lib/latest.js";
+import { onChange, watch } from "../lib/signal.js";
+import type { Session } from "../model/session.js";
+import { encodeLink } from "../model/share-link.js";
+import { toWorkspace } from "../model/workspace.js";
+import { AssemblyView } from "../views/assembly.js";
+import type { Context } from "../views/context.js";
+import { DagView } from "../views/dag.js";
+import { Editor } from "../views/editor.js";
+import { messagesView } from "../views/messages.js";
+import { PassesView } from "../views/passes.js";
+import { whyView } from "../views/why.js";
+
+/** What a demo shows, and where its link leads. */
+export interface DemoOptions {
+  views: string[];
+  readOnly: boolean;
+  playground: URL;
+}
+
+const linkDelay = 150;
+
+function playgroundLink(session: Session, playground: URL): HTMLElement {
+  const link = html("a", { href: playground.href, target: "_blank", rel: "noopener" }, "Open in the playground");
+  const update = session.job(async () => {
+    const { view, target, ...rest } = session.snapshot();
+    const chosen = target || session.shown.value?.result.triple.match(/^[a-z]+/)?.[0];
+    link.href = new URL(await encodeLink(toWorkspace({ ...rest, target: chosen, view: view.split(",")[0] || "dag" })), playground).href;
+  });
+  onChange([session.shown, ...Object.values(session.state)], debounce(update, linkDelay));
+  update();
+  return link;
+}
+
+function footer(session: Session, playground: URL): HTMLElement {
+  const { source, flags } = session.state;
+  const original = session.snapshot();
+  const shownFlags = html("code", { class: "muted" });
+  const reset = button("Reset", () => session.update(original), { title: "Bring back the demo's own text and flags" });
+  watch([source, flags], () => {
+    shownFlags.textContent = flags.value;
+    reset.hidden = source.value === original.source && flags.value === original.flags;
+  });
+  const element = bar(shownFlags, barEnd(reset, playgroundLink(session, playground)));
+  element.classList.add("footer");
+  return element;
+}
+
+function pane(name: string, view: HTMLElement): HTMLElement {
+  return html("div", { class: "pane", role: "group", "aria-label": name }, view);
+}
+
+/** Makes the parts of a live demo. */
+export function demoView(context: Context, { views, readOnly, playground }: DemoOptions): Child[] {
+  const { session } = context;
+  const editor = new Editor(session, EditorState.readOnly.of(readOnly));
+  const assembly = views.includes("asm") && pane("Assembly", new AssemblyView(session).element);
+  return [
+    html("div", { class: "code-row" }, editor.element, assembly),
+    messagesView(session, { goTo: (diagnostic) => editor.goTo(diagnostic) }),
+    views.includes("dag") && pane("Selection DAG", new DagView(context).element),
+    views.includes("passes") && pane("Passes", new PassesView(context).element),
+    views.includes("why") && whyView(context),
+    footer(session, playground),
+  ];
+}

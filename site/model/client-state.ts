@@ -1,0 +1,33 @@
+import { targetIn, withoutTarget } from "./flags.js";
+import { toWorkspace, type Workspace } from "./workspace.js";
+
+/** What is read of Compiler Explorer's clientstate. Any part of it may be missing. */
+interface ClientState {
+  sessions?: { language?: string; source?: string; compilers?: ClientCompiler[] }[];
+}
+
+interface ClientCompiler {
+  id?: string;
+  options?: string;
+  filters?: { directives?: boolean; labels?: boolean; commentOnly?: boolean };
+}
+
+function settingsOf({ id = "", options = "" }: ClientCompiler): { target?: string; flags: string } {
+  return { target: targetIn(options) ?? id.match(/hexagon|mipsel|mips/)?.[0], flags: withoutTarget(options) };
+}
+
+/** Makes a workspace of a clientstate's first session in LLVM IR. A second compiler becomes the other side of Compare. */
+export function fromClientState({ sessions = [] }: ClientState): Workspace {
+  const session = sessions.find(({ language }) => language === "llvm") ?? sessions[0];
+  if (typeof session?.source !== "string") throw new Error("the clientstate holds no source");
+  const [first = {}, second] = session.compilers ?? [];
+  const other = second && settingsOf(second);
+  return toWorkspace({
+    source: session.source,
+    ...settingsOf(first),
+    ...(other && { view: "compare", compareTarget: other.target, compareFlags: other.flags }),
+    showDirectives: first.filters?.directives === false,
+    showUnusedLabels: first.filters?.labels === false,
+    showComments: first.filters?.commentOnly === false,
+  });
+}

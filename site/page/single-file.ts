@@ -1,0 +1,8 @@
+// The entry point of dagbolt.html, which holds the wasm gzipped in base64.
+
+import "../styles/page.css";
+import { fromBase64 } from "../model/share-link.js";
+import { startPlayground } from "./start.js";
+
+const packed = new Blob([fromBase64(document.getElementById("wasm")?.textContent ?? "")]);
+void startPlayground(packed.stream().pipeThrough(new DecompressionStream("gzip")));
