@@ -10,23 +10,26 @@ usage: ./build.sh COMMAND
 
   serve    build, then serve dist/ on 127.0.0.1:8080 (PORT overrides the port)
   build    build the site, the JS API and the native command into dist/
+  package  build, then write the site's archive and the npm tarball to dist/packages/
+  prepare  build what the npm package holds; npm runs this when it installs from git
   lint     run the linters and the type checker, and check that generated files are current
   test     lint, build, and run the Go, execution and browser tests
   campaign run generated programs against LLVM and QEMU; -help lists its flags
 TEXT
 }
 
+# Takes the name of a file in dist/, then the arguments of go build.
 build_wasm() {
-	GOOS=js GOARCH=wasm go build -trimpath -ldflags='-s -w' "${@:2}" -o .tools/linked.wasm ./wasm
-	node scripts/shrink-wasm.mjs .tools/linked.wasm "$1"
+	GOOS=js GOARCH=wasm go build -trimpath -buildvcs=false -ldflags='-s -w' -o ".tools/$1" "${@:2}"
+	node scripts/shrink-wasm.mjs ".tools/$1" "dist/$1"
 }
 
 command_build() {
 	install_node_packages
 	mkdir -p dist/bin
 	go build -trimpath -o dist/bin/dagbolt ./cmd/dagbolt
-	build_wasm dist/dagbolt.wasm
-	build_wasm dist/dagbolt-run.wasm -tags simulator
+	build_wasm dagbolt.wasm ./wasm
+	build_wasm dagbolt-run.wasm -tags simulator,explorer ./wasm
 	node scripts/build-site.mjs
 }
 
@@ -35,13 +38,30 @@ command_serve() {
 	exec node scripts/serve.mjs
 }
 
+command_prepare() {
+	command_build
+	build_wasm command.wasm ./cmd/dagbolt
+}
+
+command_package() {
+	local version
+	command_prepare
+	version=$(node -p 'require("./package.json").version')
+	rm -rf dist/packages
+	mkdir dist/packages
+	tar -czf "dist/packages/dagbolt-site-$version.tar.gz" -C dist \
+		--exclude=./bin --exclude=./packages --exclude='./command.*' --exclude=./cloudflare.js .
+	npm pack --ignore-scripts --silent --pack-destination dist/packages >/dev/null
+	ls dist/packages/*
+}
+
 command_lint() {
 	install_node_packages
 	install_golangci_lint
 	check_generated_files
 	golangci-lint run ./...
 	GOOS=js GOARCH=wasm golangci-lint run ./wasm/...
-	GOOS=js GOARCH=wasm golangci-lint run --build-tags simulator ./wasm/...
+	GOOS=js GOARCH=wasm golangci-lint run --build-tags simulator,explorer ./wasm/...
 	npx biome ci --error-on-warnings .
 	npx tsc
 }

@@ -84,6 +84,8 @@ Usage: dagbolt [flags] [file.ll | -]        compile; the output goes to standard
        dagbolt run [flags] [file.ll | -] [-- arguments]
                                             compile, then run main or -function=NAME in the simulator;
                                             -max-steps=N ends the run early, and -stats prints its length
+       dagbolt serve [-addr=HOST:PORT] [-timeout=20s]
+                                            answer Compiler Explorer's HTTP API, by default on 127.0.0.1:10240
 
 Flags are llc's, with one dash or two:
 `

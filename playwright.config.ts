@@ -15,6 +15,7 @@ export default defineConfig({
     baseURL: process.env.SITE_URL,
     viewport: { width: 1440, height: 900 },
     permissions: ["clipboard-read", "clipboard-write"],
+    serviceWorkers: "block",
     actionTimeout: 20_000,
     launchOptions: { executablePath, args: ["--disable-gpu", "--disable-quic"] },
   },

@@ -1,18 +1,64 @@
-// Builds the page and the JS API into dist/, beside dagbolt.wasm. Run it from the project's root.
+// Builds all that is not Go into dist/, beside the wasm files. Run it from the project's root.
 
 import { execFileSync } from "node:child_process";
-import { cpSync, writeFileSync } from "node:fs";
-import { bundle } from "./bundle-plugins.mjs";
+import { createHash } from "node:crypto";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { gzipSync } from "node:zlib";
+import { bundle, siteVersion } from "./bundle-plugins.mjs";
+import { thirdPartyNotices } from "./notices.mjs";
 
-async function buildPage() {
-  cpSync("site/static", "dist", { recursive: true });
-  await bundle({ entryPoints: ["site/page/main.ts"], outfile: "dist/app.js" });
+/** The files that the service worker keeps. Pages ask for those in the second list with the site's version. */
+const plainFiles = readdirSync("site/static");
+const versionedFiles = ["app.js", "app.css", "embed.js", "guide.css", "dagbolt.wasm", "dagbolt-run.wasm"];
+
+/** @returns {Promise<string>} the notices for the code that went into the site */
+async function buildSite() {
+  for (const name of plainFiles) {
+    writeFileSync(`dist/${name}`, readFileSync(`site/static/${name}`, "utf8").replaceAll("SITE_VERSION", siteVersion));
+  }
+  const entryPoints = { app: "site/page/main.ts", embed: "site/embed/main.ts", guide: "site/styles/guide.css" };
+  const { metafile } = await bundle({ entryPoints, outdir: "dist", metafile: true });
+  return thirdPartyNotices(Object.keys(metafile?.inputs ?? {}));
 }
 
-async function buildApi() {
+async function buildServiceWorker() {
+  /** @type {(name: string) => string} */
+  const integrity = (name) =>
+    `sha256-${createHash("sha256")
+      .update(readFileSync(`dist/${name}`))
+      .digest("base64")}`;
+  const files = Object.fromEntries([
+    ...plainFiles.map((name) => [name, integrity(name)]),
+    ...versionedFiles.map((name) => [`${name}?v=${siteVersion}`, integrity(name)]),
+  ]);
+  const define = { SITE_FILES: JSON.stringify(files) };
+  await bundle({ entryPoints: ["site/hosts/service-worker.ts"], outfile: "dist/service-worker.js", define });
+}
+
+/** @param {string} notices */
+async function buildSingleFile(notices) {
+  const { outputFiles = [] } = await bundle({ entryPoints: ["site/page/single-file.ts"], outdir: "dist", write: false });
+  const [script, style] = [".js", ".css"].map((extension) => outputFiles.find(({ path }) => path.endsWith(extension))?.text);
+  const wasm = gzipSync(readFileSync("dist/dagbolt-run.wasm")).toString("base64");
+  const icon = readFileSync("site/static/icon.svg").toString("base64");
+  const scripts = `<script id="wasm" type="text/plain">${wasm}</script>\n<script>${script}</script>`;
+  const page = readFileSync("site/static/index.html", "utf8")
+    .replace(/^.*(?:rel="manifest"|<script ).*\n/gm, "")
+    .replace("icon.svg", `data:image/svg+xml;base64,${icon}`)
+    .replace(/<link rel="stylesheet".*/, () => `<style>${style}</style>`)
+    .replace(/(?=<\/body>\s*<\/html>)/, () => `${scripts}\n<!--\n${notices}-->\n`);
+  writeFileSync("dist/dagbolt.html", page);
+}
+
+async function buildModules() {
   await bundle({ entryPoints: ["site/api/index.ts"], outfile: "dist/dagbolt.mjs", format: "esm", minify: false });
+  await bundle({ entryPoints: ["site/hosts/cloudflare.ts"], outfile: "dist/cloudflare.js", format: "esm", external: ["*.wasm"] });
+  const banner = { js: "#!/usr/bin/env node" };
+  await bundle({ entryPoints: ["site/hosts/command.ts"], outfile: "dist/command.mjs", format: "esm", platform: "node", banner });
   execFileSync("node_modules/.bin/tsc", ["--project", "site/api"], { stdio: "inherit" });
   writeFileSync("dist/dagbolt.d.mts", 'export * from "./types/index.js";\n');
 }
 
-await Promise.all([buildPage(), buildApi()]);
+const [notices] = await Promise.all([buildSite(), buildModules()]);
+writeFileSync("dist/THIRD-PARTY-NOTICES.txt", notices);
+await Promise.all([buildServiceWorker(), buildSingleFile(notices)]);

@@ -1,9 +1,26 @@
 // The esbuild settings and plug-ins that every bundle shares. site/build.d.ts declares the modules that they provide.
 
 import { execFileSync } from "node:child_process";
+import { createHash } from "node:crypto";
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "esbuild";
+
+/** Where the Go toolchain is. */
+export const goRoot = execFileSync("go", ["env", "GOROOT"], { encoding: "utf8" }).trim();
+
+/** @returns {string} a hash of all that the site is built from */
+function hashSources() {
+  const sources = ["site", "scripts"].flatMap((top) => readdirSync(top, { recursive: true }).map((name) => `${top}/${name}`));
+  const hash = createHash("sha256");
+  for (const file of [...sources.sort(), "package-lock.json", "dist/dagbolt.wasm", "dist/dagbolt-run.wasm"]) {
+    if (statSync(file).isFile()) hash.update(readFileSync(file));
+  }
+  return hash.digest("hex").slice(0, 12);
+}
+
+/** Names this build in URLs and caches. */
+export const siteVersion = hashSources();
 
 /**
  * Wraps the toolchain's wasm_exec.js so that it sees a private global object. Its timers do nothing: the compiler never
@@ -11,7 +28,6 @@ import { build } from "esbuild";
  * @returns {string}
  */
 function goRuntime() {
-  const goRoot = execFileSync("go", ["env", "GOROOT"], { encoding: "utf8" }).trim();
   return `export function createGo(globalThis) {
     const fs = { writeSync: (_, bytes) => globalThis.print(bytes) };
     const setTimeout = () => 0, clearTimeout = () => {};
@@ -40,7 +56,7 @@ const providedModules = {
       namespace: "bundle",
     }));
     plugin.onLoad({ filter: /./, namespace: "bundle" }, async ({ path }) => {
-      const { outputFiles } = await bundle({ entryPoints: [path], write: false });
+      const { outputFiles } = await bundle({ entryPoints: [path], outdir: "dist", write: false });
       return { contents: outputFiles?.[0]?.text, loader: "text" };
     });
   },
@@ -59,8 +75,8 @@ export function bundle(options) {
     target: "es2023",
     loader: { ".svg": "dataurl" },
     logLevel: "warning",
-    define: { WASM_BYTES: String(statSync("dist/dagbolt.wasm").size) },
     plugins: [providedModules],
     ...options,
+    define: { WASM_BYTES: String(statSync("dist/dagbolt.wasm").size), SITE_VERSION: `"${siteVersion}"`, ...options.define },
   });
 }

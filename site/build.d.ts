@@ -3,7 +3,10 @@
 /** The size of dagbolt.wasm. Content-Length does not give it when the server compresses. */
 declare const WASM_BYTES: number;
 
-/** A worker's entry point, bundled into the text of a classic script. */
+/** A hash that changes with each build that differs. */
+declare const SITE_VERSION: string;
+
+/** A worker's entry point or a style sheet, bundled into one text. */
 declare module "bundle:*" {
   const source: string;
   export default source;
@@ -12,6 +15,7 @@ declare module "bundle:*" {
 /** The Go toolchain's wasm_exec.js, given a global object of its own. */
 declare module "virtual:go-runtime" {
   interface Go {
+    argv: string[];
     importObject: WebAssembly.Imports;
     exit(code: number): void;
     run(instance: WebAssembly.Instance): Promise<void>;
@@ -23,6 +27,12 @@ declare module "virtual:go-runtime" {
 declare module "virtual:examples" {
   const files: string[];
   export default files;
+}
+
+/** A wasm file as Cloudflare's runtime imports it. */
+declare module "*.wasm" {
+  const module: WebAssembly.Module;
+  export default module;
 }
 
 declare module "*.css";

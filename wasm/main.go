@@ -21,6 +21,9 @@ type request struct {
 	method, source, flags, argument string
 }
 
+// optionalMethods holds the methods that build tags add.
+var optionalMethods = map[string]func(*dagbolt.Compiler, request) (any, error){}
+
 func main() {
 	debug.SetGCPercent(gcPercent)
 	compiler := dagbolt.New()
@@ -47,6 +50,9 @@ func answer(compiler *dagbolt.Compiler, r request) (any, error) {
 		return withArgument(r, func(stage view.Stage) any { return dagbolt.StageText(stage) })
 	case "stageDOT":
 		return withArgument(r, func(stage view.Stage) any { return dagbolt.StageDOT(stage) })
+	}
+	if method, ok := optionalMethods[r.method]; ok {
+		return method(compiler, r)
 	}
 	return nil, fmt.Errorf("there is no method %q", r.method)
 }

@@ -20,6 +20,9 @@ func main() {
 	if len(os.Args) > 1 && os.Args[1] == "run" {
 		os.Exit(runCommand(os.Args[2:]))
 	}
+	if len(os.Args) > 1 && os.Args[1] == "serve" {
+		os.Exit(serveCommand(os.Args[2:]))
+	}
 	os.Exit(compileCommand(os.Args[1:]))
 }
 

@@ -23,7 +23,12 @@ async function readWasm(url: URL): Promise<WebAssembly.Module> {
 }
 
 async function fetchWasm(url: string | URL, onProgress?: (fraction: number) => void): Promise<WebAssembly.Module> {
-  const response = await fetch(url);
+  const response = await fetch(url).catch((cause: Error) => {
+    // A browser does not tell a script whether the network or a missing header is at fault.
+    const isForeign = !inNode && new URL(url, location.href).origin !== location.origin;
+    const advice = "a server on another origin must send an Access-Control-Allow-Origin header, and connect-src must allow it";
+    throw isForeign ? new Error(advice, { cause }) : cause;
+  });
   if (!response.ok || !response.body) throw new Error(`the server answered ${response.status}`);
   let received = 0;
   const counter = new TransformStream<Uint8Array, Uint8Array>({

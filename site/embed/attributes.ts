@@ -4,7 +4,19 @@ import { targetIn } from "../model/flags.js";
 import { stages, toWorkspace, type Workspace } from "../model/workspace.js";
 
 /** The names of all attributes. */
-export const attributeNames = ["flags", "view", "function", "line", "stage", "step", "pass", "readonly", "read-only", "theme", "src"];
+export const attributeNames = [
+  "flags",
+  "view",
+  "function",
+  "line",
+  "stage",
+  "step",
+  "pass",
+  "readonly",
+  "read-only",
+  "theme",
+  "src",
+];
 
 const viewNames = ["ir", "asm", "dag", "passes", "why"];
 

@@ -28,7 +28,10 @@ function playgroundLink(session: Session, playground: URL): HTMLElement {
   const update = session.job(async () => {
     const { view, target, ...rest } = session.snapshot();
     const chosen = target || session.shown.value?.result.triple.match(/^[a-z]+/)?.[0];
-    link.href = new URL(await encodeLink(toWorkspace({ ...rest, target: chosen, view: view.split(",")[0] || "dag" })), playground).href;
+    link.href = new URL(
+      await encodeLink(toWorkspace({ ...rest, target: chosen, view: view.split(",")[0] || "dag" })),
+      playground,
+    ).href;
   });
   onChange([session.shown, ...Object.values(session.state)], debounce(update, linkDelay));
   update();

@@ -57,7 +57,11 @@ export class DagboltDemo extends HTMLElement {
   readonly #frame = html("div", { class: "demo" }, html("pre", {}, html("slot")));
   readonly #restart = latest(
     () => this.#start(),
-    (error) => setChildren(this.#frame, [html("pre", {}, html("slot")), html("p", { class: "message error", role: "alert" }, error.message)]),
+    (error) =>
+      setChildren(this.#frame, [
+        html("pre", {}, html("slot")),
+        html("p", { class: "message error", role: "alert" }, error.message),
+      ]),
   );
   #seen = false;
   #session?: Session;

@@ -129,7 +129,10 @@ export class GraphView {
     const graph = total > Math.max(wholeGraphLimit, this.limit) ? neighbourhood(scene.graph, centres, this.limit) : scene.graph;
     const layout = await this.layouter.layOut(graph);
     const newSubject = scene.subject !== this.drawn?.subject;
-    if (newSubject) this.drawing.clear();
+    if (newSubject) {
+      this.drawing.clear();
+      this.element.style.setProperty("--graph-height", `${layout.height}px`);
+    }
     this.drawn = { subject: scene.subject, width: layout.width, height: layout.height };
     this.drawing.draw(graph, layout);
     this.drawing.mark("selected", ({ id }) => id === scene.selected);

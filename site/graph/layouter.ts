@@ -27,18 +27,23 @@ function toProblem({ boxes, links }: Graph): Problem {
   return { boxes: shapes.map(({ width, height }) => ({ width, height })), edges };
 }
 
-/** Lays graphs out. Large ones go to a worker of their own, so that nothing else waits for them. */
+/** Lays graphs out. Large ones can go to a worker of their own, so that nothing else waits for them. */
 export class Layouter {
+  private readonly useWorker: boolean;
   private worker?: Worker;
   private queue: Promise<unknown> = Promise.resolve();
   private last?: { key: string; layout: Layout };
+
+  constructor({ useWorker }: { useWorker: boolean }) {
+    this.useWorker = useWorker;
+  }
 
   /** Finds a place for each box and a curve for each link. */
   async layOut(graph: Graph): Promise<Layout> {
     const problem = toProblem(graph);
     const key = JSON.stringify(problem);
     if (this.last?.key === key) return this.last.layout;
-    const layout = graph.links.length <= maxInlineLinks ? layOut(problem) : await this.enqueue(problem);
+    const layout = this.useWorker && graph.links.length > maxInlineLinks ? await this.enqueue(problem) : layOut(problem);
     this.last = { key, layout };
     return layout;
   }

@@ -90,6 +90,9 @@ export class Viewport {
   }
 
   private wheel(event: WheelEvent): void {
+    // On a page that scrolls, the wheel is the page's until the reader has turned to the graph.
+    const { scrollHeight, clientHeight } = document.documentElement;
+    if (scrollHeight > clientHeight && !event.ctrlKey && !this.frame.matches(":focus")) return;
     event.preventDefault();
     // Browsers report a pinch on a touchpad as a wheel with Ctrl held, in much smaller steps.
     const rate = event.ctrlKey ? 0.01 : 0.002;

@@ -1,8 +1,8 @@
 // The Cloudflare Workers entry for Compiler Explorer's API. The API itself is Go: internal/explorer.
 
+import { loadCompiler } from "../api/load.js";
 // Workers cannot compile wasm from bytes, so the runtime hands this file over as a compiled module.
 import module from "./dagbolt-run.wasm";
-import { loadCompiler } from "../api/load.js";
 
 /** explorer.MaxBodyBytes. The Go side refuses what is longer; this only keeps the rest from being read. */
 const maxBodyBytes = 4 << 20;
@@ -30,7 +30,13 @@ export default {
   async fetch(request: Request): Promise<Response> {
     const { pathname, search } = new URL(request.url);
     const header = (name: string): string => request.headers.get(name) ?? "";
-    const details = { method: request.method, path: pathname, query: search.slice(1), accept: header("Accept"), contentType: header("Content-Type") };
+    const details = {
+      method: request.method,
+      path: pathname,
+      query: search.slice(1),
+      accept: header("Accept"),
+      contentType: header("Content-Type"),
+    };
     const { status, headers, body } = await (await compiler).call<Reply>("explorer", await readBody(request), "", details);
     return new Response(body || null, { status, headers });
   },

@@ -1,9 +1,9 @@
 // The npm package's dagbolt command: cmd/dagbolt, built as wasm and given Node's files.
 
-import { createGo } from "virtual:go-runtime";
 import fs from "node:fs";
 import path from "node:path";
 import process from "node:process";
+import { createGo } from "virtual:go-runtime";
 
 const standardError = 2;
 

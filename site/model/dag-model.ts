@@ -69,9 +69,9 @@ export class DagModel {
 
   private async load(): Promise<void> {
     const { views } = await this.session.compilers;
-    const { view, stage, step, node } = this.session.state;
+    const { stage, step, node } = this.session.state;
     const [input, at, current] = [this.session.shown.value, this.session.selection, this.current];
-    if (!input || current?.complete || (view.value !== "dag" && node.value < 0)) return;
+    if (!input || current?.complete || (!this.session.shows("dag") && node.value < 0)) return;
     const lacksStage = current?.at.stage === stage.value && current.dag.stages.length === 0;
     const complete = step.value >= 0 || node.value >= 0 || lacksStage || (!!current && current === this.historyWantedFor);
     if (!complete && current?.at.stage === stage.value) return;

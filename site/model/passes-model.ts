@@ -56,9 +56,9 @@ export class PassesModel {
 
   private async load(): Promise<void> {
     const { views } = await this.session.compilers;
-    const { view, asmLine } = this.session.state;
+    const { asmLine } = this.session.state;
     const input = this.session.shown.value;
-    if (!input || this.current || (view.value !== "passes" && asmLine.value === 0)) return;
+    if (!input || this.current || (!this.session.shows("passes") && asmLine.value === 0)) return;
     const passes = await views.passes(input.source, input.flags, this.session.selection);
     this.loaded.value = { passes, runs: listRuns(passes), input };
   }

@@ -43,8 +43,11 @@ export class Session {
   readonly pointed = new Signal<Origin | undefined>(undefined);
   readonly chosen = new Signal<Origin | undefined>(undefined);
   readonly compilers: Promise<Compilers>;
+  /** Where the views will be, and so where their editors must put their styles. */
+  readonly root: Document | ShadowRoot;
 
-  constructor(compilers: Promise<Compilers>, workspace: Workspace) {
+  constructor(compilers: Promise<Compilers>, workspace: Workspace, root: Document | ShadowRoot = document) {
+    this.root = root;
     this.compilers = compilers;
     this.state = Object.fromEntries(Object.entries(workspace).map(([name, value]) => [name, new Signal(value)])) as State;
     const { source, flags, target } = this.state;
@@ -75,6 +78,11 @@ export class Session {
   /** What lights up its counterparts now. */
   get lit(): Origin | undefined {
     return this.pointed.value ?? this.chosen.value;
+  }
+
+  /** Tells whether a tool is in view. The playground shows one at a time; a demo may list several. */
+  shows(tool: string): boolean {
+    return this.state.view.value.split(",").includes(tool);
   }
 
   /** Returns the present workspace. */

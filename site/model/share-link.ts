@@ -1,18 +1,24 @@
 // A workspace in a URL fragment: "#v1=" and its JSON, deflated, in base64url. Fields at their defaults are written too,
 // so that a link keeps its meaning if a default changes.
 
+import { fromClientState } from "./client-state.js";
 import { maxWorkspaceBytes, toWorkspace, type Workspace } from "./workspace.js";
 
 const version = 1;
 const linkForm = /^#v(\d+)=(.*)$/s;
+
+/** Compiler Explorer's clientstate: JSON, or base64 of JSON that may be deflated. JSON needs no prefix to be known. */
+const clientStateForm = /^#(?:\/?clientstate[=/]|(?=\{|%7B|eyJ))(.*)$/is;
 
 function toBase64Url(bytes: Uint8Array): string {
   const binary = Array.from(bytes, (byte) => String.fromCharCode(byte)).join("");
   return btoa(binary).replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
 }
 
-function fromBase64Url(text: string): Uint8Array<ArrayBuffer> {
-  return Uint8Array.from(atob(text.replaceAll("-", "+").replaceAll("_", "/")), (character) => character.charCodeAt(0));
+/** Decodes base64, in its standard or its URL-safe alphabet. */
+export function fromBase64(text: string): Uint8Array<ArrayBuffer> {
+  const binary = atob(text.replaceAll("-", "+").replaceAll("_", "/"));
+  return new Uint8Array(binary.length).map((_, index) => binary.charCodeAt(index));
 }
 
 /** Returns the fragment, with its "#", that opens a workspace. */
@@ -21,8 +27,8 @@ export async function encodeLink(workspace: Workspace): Promise<string> {
   return `#v${version}=${toBase64Url(new Uint8Array(await new Response(packed).arrayBuffer()))}`;
 }
 
-async function unpack(payload: string): Promise<string> {
-  const reader = new Blob([fromBase64Url(payload)]).stream().pipeThrough(new DecompressionStream("deflate")).getReader();
+async function unpack(packed: Uint8Array<ArrayBuffer>): Promise<string> {
+  const reader = new Blob([packed]).stream().pipeThrough(new DecompressionStream("deflate")).getReader();
   const chunks: Uint8Array<ArrayBuffer>[] = [];
   let size = 0;
   for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
@@ -36,9 +42,16 @@ async function unpack(payload: string): Promise<string> {
   return new Blob(chunks).text();
 }
 
+async function clientStateJson(payload: string): Promise<string> {
+  const text = decodeURIComponent(payload);
+  if (text.startsWith("{")) return text;
+  const bytes = fromBase64(text);
+  return bytes[0] === "{".charCodeAt(0) ? new TextDecoder().decode(bytes) : unpack(bytes);
+}
+
 /** Tells whether a fragment is meant as a share link. */
 export function isLink(fragment: string): boolean {
-  return linkForm.test(fragment);
+  return linkForm.test(fragment) || clientStateForm.test(fragment);
 }
 
 /** Reads the workspace in a fragment. The error of a bad link has a message for the user. */
@@ -46,7 +59,9 @@ export async function decodeLink(fragment: string): Promise<Workspace> {
   const [, linkVersion, payload = ""] = fragment.match(linkForm) ?? [];
   if (Number(linkVersion) > version) throw new Error("This link was made by a newer version of Dagbolt.");
   try {
-    return toWorkspace(JSON.parse(await unpack(payload)));
+    const clientState = fragment.match(clientStateForm)?.[1];
+    if (clientState !== undefined) return fromClientState(JSON.parse(await clientStateJson(clientState)));
+    return toWorkspace(JSON.parse(await unpack(fromBase64(payload))));
   } catch (cause) {
     throw cause instanceof RangeError ? cause : new Error("This link is cut off or damaged.", { cause });
   }

@@ -26,7 +26,7 @@ function themeButton(): HTMLElement {
 }
 
 /** Makes the page's header: what to compile for, and how to open and share. */
-export function header(session: Session, documents: Documents): HTMLElement {
+export function header(session: Session, documents: Documents, guideLink?: HTMLElement): HTMLElement {
   const { target, flags } = session.state;
   const share = copyButton("Share", "Copy a link that holds the text and all that is shown", () => documents.share());
   share.classList.add("primary");
@@ -41,7 +41,7 @@ export function header(session: Session, documents: Documents): HTMLElement {
       boundSelect("Target", targets, target),
       boundInput("Flags", "llc flags, such as -O0 or -help", flags),
     ),
-    html("div", { class: "bar-end" }, share, themeButton()),
+    html("div", { class: "bar-end" }, guideLink, share, themeButton()),
   );
 }
 

@@ -5,4 +5,5 @@ import { fromBase64 } from "../model/share-link.js";
 import { startPlayground } from "./start.js";
 
 const packed = new Blob([fromBase64(document.getElementById("wasm")?.textContent ?? "")]);
-void startPlayground(packed.stream().pipeThrough(new DecompressionStream("gzip")));
+const unpacked = new Response(packed.stream().pipeThrough(new DecompressionStream("gzip")));
+void unpacked.blob().then((wasm) => startPlayground(URL.createObjectURL(wasm)));

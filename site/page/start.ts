@@ -26,19 +26,20 @@ async function loadCompilers(url: string, progress: HTMLProgressElement): Promis
   return { assembly, views: assembly.fork() };
 }
 
-/** Builds the playground in the document's body. `wasmUrl` may be the URL of a blob. */
-export async function startPlayground(wasmUrl: string): Promise<{ documents: Documents; notices: Notices }> {
+/** Builds the playground in the document's body. `wasmUrl` may be the URL of a blob. It resolves at the first result. */
+export async function startPlayground(wasmUrl: string, guideLink?: HTMLElement): Promise<Notices> {
   const progress = html("progress", { class: "loading", "aria-label": "Loading the compiler" });
   const session = new Session(loadCompilers(wasmUrl, progress), lastWorkspace() ?? examples[0]?.workspace ?? defaultWorkspace);
   const notices = new Notices();
   const documents = new Documents(session, notices);
   await Promise.all([documents.openLink(), yieldToNetwork()]);
-  const context = createContext(session, new Layouter());
-  const top = header(session, documents);
+  const context = createContext(session, new Layouter({ useWorker: true }));
+  const top = header(session, documents, guideLink);
   top.append(progress);
   document.body.replaceChildren(top, notices.element, panes(context, documents), runPane(session, context.run), footer(session));
-  watch([session.compiled, session.failure], () => {
-    if (session.compiled.value || session.failure.value) progress.remove();
+  await new Promise<void>((resolve) => {
+    watch([session.compiled, session.failure], () => (session.compiled.value || session.failure.value) && resolve());
   });
-  return { documents, notices };
+  progress.remove();
+  return notices;
 }

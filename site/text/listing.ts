@@ -45,6 +45,7 @@ export class Listing {
     this.session = session;
     this.view = new EditorView({
       parent: this.element,
+      root: session.root,
       extensions: [
         EditorState.readOnly.of(true),
         EditorState.lineSeparator.of("\n"),

@@ -51,7 +51,12 @@ export class Editor {
   constructor(session: Session, extensions: Extension = []) {
     this.session = session;
     this.source = session.state.source.value;
-    this.view = new EditorView({ parent: this.element, doc: this.source, extensions: [extensions, this.extensions()] });
+    this.view = new EditorView({
+      parent: this.element,
+      root: session.root,
+      doc: this.source,
+      extensions: [extensions, this.extensions()],
+    });
     explainOnHover(this.element, ".tok-opcode, .tok-symbol", (token) => explainIr(session.reference.value, token.textContent));
     onChange([session.state.source, session.state.line], () => this.followSession());
     onChange([session.compiled], () => this.showResult());
