@@ -14,6 +14,7 @@ function blocksIn(language: string): string {
 }
 
 function upgrade(block: HTMLElement, defaults: DOMStringMap): void {
+  // biome-ignore lint/performance/useDomNodeTextContent: some highlighters end lines with elements, not newlines
   const text = block.innerText;
   const demo = html("dagbolt-demo" as "div", {}, text.replace(settingsLine, ""));
   const settings = text.match(settingsLine)?.[1]?.matchAll(/([-\w]+)(?:=(?:"([^"]*)"|(\S+)))?/g) ?? [];

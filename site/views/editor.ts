@@ -38,6 +38,25 @@ function linesWithCode({ lines, functions }: Result): Uint8Array {
   return marks;
 }
 
+/** Replaces a selection in the browser's stead, which would carry styles over and so offend a strict security policy. */
+function typeOverSelection(event: InputEvent, view: EditorView): boolean {
+  const [range] = event.getTargetRanges();
+  if (event.inputType !== "insertText" || event.data === null || !range || range.collapsed || view.state.readOnly) return false;
+  const { main } = view.state.selection;
+  // The editor's own selection also covers lines that are not in the DOM, but it may not have caught up with the browser's.
+  const [from, to] = main.empty
+    ? [view.posAtDOM(range.startContainer, range.startOffset), view.posAtDOM(range.endContainer, range.endOffset)]
+    : [main.from, main.to];
+  const insert = view.state.toText(event.data);
+  view.dispatch({
+    changes: { from, to, insert },
+    selection: { anchor: from + insert.length },
+    scrollIntoView: true,
+    userEvent: "input.type",
+  });
+  return true;
+}
+
 /** The editor of the session's source. */
 export class Editor {
   readonly element = html("div", { class: "editor" });
@@ -89,6 +108,7 @@ export class Editor {
       autocompletion({ override: [(context) => completeIr(context, session.reference.value)], icons: false }),
       keymap.of([...defaultKeymap, ...historyKeymap, ...searchKeymap]),
       linkedLines(session, () => ({ language: "ir", row })),
+      EditorView.domEventHandlers({ beforeinput: typeOverSelection }),
       EditorView.updateListener.of((update) => this.report(update)),
     ];
   }
