@@ -85,6 +85,9 @@ func (b *asmBinder) bindArgument(o *AsmOperand, arg ir.Value, attributes *ir.Par
 }
 
 func (b *asmBinder) immediate(v ir.Value) mir.Operand {
+	if in := b.body.At(v); (in.Op == ir.OpPtrToInt || in.Op == ir.OpIntToPtr) && in.Type.VT == b.body.TypeOf(in.Args[0]).VT {
+		v = in.Args[0]
+	}
 	switch c := b.body.Constant(v); {
 	case c == nil:
 	case c.Type.VT == vt.I1 && c.Kind == ir.ConstInt:
@@ -136,6 +139,8 @@ func (b *asmBinder) explain(o *AsmOperand, code string) Constraint {
 		return Constraint{Kind: ImmediateConstraint, Accepts: func(int64) bool { return true }}
 	case code == "X":
 		code = "r"
+	case code == "V":
+		code = "m"
 	}
 	if o.Held != vt.None {
 		return b.meaning(code, o.Held)

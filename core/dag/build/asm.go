@@ -96,11 +96,14 @@ func (s *asmStatement) add(o *asmOperand) {
 	s.args = append(s.args, mir.AsmArg{Kind: kind, First: o.first, Count: len(s.nodes) - o.first, Constraint: o.Code})
 }
 
+// input returns the value of an operand, which may be wrapped in an aggregate of one member.
+func (s *asmStatement) input(o *asmOperand) dag.Value { return s.valuesOf(o.Value)[0] }
+
 func (s *asmStatement) addMemory(o *asmOperand) {
-	d, address := s.d, s.value(o.Value)
+	d, address := s.d, s.input(o)
 	if !o.Indirect {
 		slot := calls.NewTemporary(d, int64(o.Held.Bytes()), 1)
-		address, s.root = slot.Address, slot.Store(d, s.root, s.value(o.Value))
+		address, s.root = slot.Address, slot.Store(d, s.root, s.input(o))
 	}
 	base, offset := d.BaseAndOffset(address)
 	// Half of the range is left free, since a modifier may address the operand's second word.
@@ -143,7 +146,7 @@ func (s *asmStatement) shareOutput(o *asmOperand) {
 }
 
 func (s *asmStatement) addInput(o *asmOperand) {
-	d, value := s.d, s.value(o.Value)
+	d, value := s.d, s.input(o)
 	if o.Indirect {
 		value = s.effect(calls.Place{Address: s.value(o.Value), Mem: mir.Mem{Align: 1}}.Load(d, s.root, o.Held))
 	}

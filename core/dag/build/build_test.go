@@ -58,10 +58,10 @@ func typesFor(id intrinsic.ID) map[string]string {
 			types[letter] = "<4 x " + element + ">"
 		}
 	}
-	if has("deinterleave") {
-		types["W"] = "<8 x i32>"
+	if whole := fmt.Sprintf("<%d x i32>", 4*(name[len(name)-1]-'0')); has("deinterleave") {
+		types["W"] = whole
 	} else if has("interleave") {
-		types["W"] = "<2 x i32>"
+		types["V"] = whole
 	}
 	types["N"], types["P"], types["Q"], types["T"] = "i32", "ptr", "ptr", "ptr"
 	return types
@@ -84,7 +84,11 @@ func callOf(id intrinsic.ID) string {
 	types := typesFor(id)
 	spell := func(word string) string {
 		if word[0] == '{' {
-			return "{" + types[word[1:2]] + ", " + types[word[3:4]] + "}"
+			members := strings.Split(strings.Trim(word, "{}"), ",")
+			for i, letter := range members {
+				members[i] = types[letter]
+			}
+			return "{" + strings.Join(members, ", ") + "}"
 		}
 		if t, isLetter := types[word]; isLetter {
 			return t
@@ -149,6 +153,19 @@ func TestUnsupportedInputGetsALocatedError(t *testing.T) {
 			if result.OK || result.Diagnostics[0].Internal || result.Diagnostics[0].Line != 2 ||
 				!strings.Contains(result.Diagnostics[0].Message, message) {
 				t.Errorf("%s on %s gives %+v, not an error with %s", instruction, triple, result.Diagnostics, message)
+			}
+		}
+	}
+}
+
+func TestInlineAssemblyTakesUnusualOperands(t *testing.T) {
+	for _, operand := range []string{
+		`"r"({i32} {i32 1})`, `"m"({i32} {i32 1})`, `"V"(i32 1)`, `"i"(i32 ptrtoint (ptr @f to i32))`, `"X"(double 1.0)`, `"r|m"(i8 1)`,
+	} {
+		for _, flags := range []string{"-mtriple=mipsel", "-mtriple=mipsel -global-isel", "-mtriple=hexagon"} {
+			source := "define void @f() {\n  call void asm sideeffect \"\", " + operand + "\n  ret void\n}\n"
+			if result := dagbolt.Compile(source, flags+" -verify-machineinstrs"); !result.OK {
+				t.Errorf("%s with %s: %+v", operand, flags, result.Diagnostics)
 			}
 		}
 	}

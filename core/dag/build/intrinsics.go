@@ -16,6 +16,8 @@ func (b *Builder) intrinsic(v ir.Value, in *ir.Inst) {
 	switch {
 	case id == intrinsic.Unknown:
 		b.targetIntrinsic(v, in)
+	case id >= intrinsic.VectorDeinterleave2 && id <= intrinsic.VectorDeinterleave4:
+		b.deinterleave(v, b.value(args[0]), len(in.Type.Fields))
 	case b.hint(v, in, args), b.memoryIntrinsic(v, in, args), b.pairIntrinsic(v, in, args), b.systemIntrinsic(v, in, args):
 	default:
 		result := b.valueIntrinsic(id, in, args)
@@ -83,6 +85,7 @@ func (b *Builder) markLifetime(op dag.Op, object ir.Value) {
 // effectNodes lists the intrinsics that are one chained node with the same operands.
 var effectNodes = [intrinsic.Count]dag.Op{
 	intrinsic.VAStart: dag.VAStart, intrinsic.VACopy: dag.VACopy, intrinsic.Stacksave: dag.StackSave,
+	intrinsic.Stackaddress: dag.StackSave,
 	intrinsic.Stackrestore: dag.StackRestore, intrinsic.Prefetch: dag.Prefetch, intrinsic.GetRounding: dag.GetRounding,
 	intrinsic.SetRounding: dag.SetRounding, intrinsic.Readcyclecounter: dag.ReadCycleCounter,
 }

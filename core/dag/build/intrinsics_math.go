@@ -195,10 +195,6 @@ func (b *Builder) pairIntrinsic(v ir.Value, in *ir.Inst, args []ir.Value) bool {
 			angle = d.Binary(dag.FMul, angle, d.FloatConstant(fp.FromFloat64(t.Element(), math.Pi).Bits, t))
 		}
 		b.setAll(v, d.Node(dag.FSin, t, angle), d.Node(dag.FCos, t, angle))
-	case intrinsic.VectorDeinterleave2:
-		whole := b.value(args[0])
-		b.setAll(v, b.pickLanes(whole, whole, t.Lanes(), func(i int) int { return 2 * i }),
-			b.pickLanes(whole, whole, t.Lanes(), func(i int) int { return 2*i + 1 }))
 	default:
 		if pairNodes[id] == dag.Deleted {
 			return false

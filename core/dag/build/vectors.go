@@ -68,6 +68,14 @@ func (b *Builder) pickLanes(x, y dag.Value, lanes int, source func(lane int) int
 	return b.shuffle(x, y, mask)
 }
 
+func (b *Builder) deinterleave(v ir.Value, whole dag.Value, ways int) {
+	parts := make([]dag.Value, ways)
+	for first := range parts {
+		parts[first] = b.pickLanes(whole, whole, b.d.Type(whole).Lanes()/ways, func(i int) int { return first + ways*i })
+	}
+	b.setAll(v, parts...)
+}
+
 // steps returns the vector 0, 1, 2 and so on.
 func (b *Builder) steps(t vt.Type) dag.Value {
 	return b.d.Node(dag.StepVector, t, b.d.Constant(1, t.Element()))
@@ -98,8 +106,9 @@ func (b *Builder) vectorIntrinsic(id intrinsic.ID, in *ir.Inst, args []ir.Value)
 		return b.splice(b.value(args[0]), b.value(args[1]), b.value(args[2]))
 	case intrinsic.VectorSpliceRight:
 		return b.splice(b.value(args[0]), b.value(args[1]), d.Binary(dag.Sub, d.Constant(int64(lanes), vt.I32), b.value(args[2])))
-	case intrinsic.VectorInterleave2:
-		return b.pickLanes(b.value(args[0]), b.value(args[1]), lanes, func(i int) int { return i/2 + i%2*lanes/2 })
+	case intrinsic.VectorInterleave2, intrinsic.VectorInterleave3, intrinsic.VectorInterleave4:
+		all, ways := d.Node(dag.ConcatVectors, t, b.valuesOfAll(args)...), len(args)
+		return b.pickLanes(all, d.Undef(t), lanes, func(i int) int { return i/ways + i%ways*lanes/ways })
 	case intrinsic.VectorPartialReduceAdd:
 		sum, long := b.value(args[0]), b.value(args[1])
 		for first := 0; first+lanes <= d.Type(long).Lanes(); first += lanes {

@@ -82,9 +82,10 @@ func matchRotate(d *dag.DAG, n, x, left, right dag.Value) dag.Value {
 	t := d.Type(n)
 	width := int64(t.ElementBits())
 	i, isConstant := d.SplatInt(left)
+	isFixed := isConstant && i > 0 && i < width && d.IsInt(right, width-i)
 	// With a variable amount of 0 both shifts give x, which only an or leaves as it is.
-	if !(isConstant && i > 0 && i < width && d.IsInt(right, width-i)) &&
-		!(d.Op(n) == dag.Or && (isComplement(d, right, left, width) || isComplement(d, left, right, width))) {
+	isVariable := d.Op(n) == dag.Or && (isComplement(d, right, left, width) || isComplement(d, left, right, width))
+	if !isFixed && !isVariable {
 		return dag.None
 	}
 	switch {

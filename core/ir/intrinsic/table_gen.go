@@ -218,6 +218,7 @@ const (
 	SshlSat                       // I(I,I)
 	SsubSat                       // I(I,I)
 	SsubWithOverflow              // {I,M}(I,I)
+	Stackaddress                  // P()
 	Stackguard                    // P()
 	Stackprotector                // void(P,Q)
 	Stackrestore                  // void(P)
@@ -249,9 +250,13 @@ const (
 	VAStart                       // void(P)
 	VarAnnotation                 // void(P,...)
 	VectorDeinterleave2           // {V,V}(W)
+	VectorDeinterleave3           // {V,V,V}(W)
+	VectorDeinterleave4           // {V,V,V,V}(W)
 	VectorExtract                 // V(W,#i64)
 	VectorInsert                  // V(V,W,#i64)
 	VectorInterleave2             // V(W,W)
+	VectorInterleave3             // V(W,W,W)
+	VectorInterleave4             // V(W,W,W,W)
 	VectorPartialReduceAdd        // V(V,W)
 	VectorReduceAdd               // E(I)
 	VectorReduceAnd               // E(I)
@@ -581,6 +586,7 @@ var rows = [Count]row{
 	SshlSat:                       {"sshl.sat", "I(I,I)", "Shifts a signed integer left and clamps the result to the type's range.", "", None},
 	SsubSat:                       {"ssub.sat", "I(I,I)", "Subtracts signed integers and clamps the difference to the type's range.", "", None},
 	SsubWithOverflow:              {"ssub.with.overflow", "{I,M}(I,I)", "Subtracts signed integers and also says whether the difference did not fit.", "", None},
+	Stackaddress:                  {"stackaddress", "P()", "Reads the stack pointer.", "", None},
 	Stackguard:                    {"stackguard", "P()", "Gives the secret value that a stack protector puts in the frame.", "", None},
 	Stackprotector:                {"stackprotector", "void(P,Q)", "Stores the stack protector's secret value in its slot.", "", None},
 	Stackrestore:                  {"stackrestore", "void(P)", "Sets the stack pointer to a saved value.", "", None},
@@ -612,9 +618,13 @@ var rows = [Count]row{
 	VAStart:                       {"va_start", "void(P)", "Points a va_list at the function's first variable argument.", "", None},
 	VarAnnotation:                 {"var.annotation", "void(P,...)", "Attaches a note for other tools to a variable.", "", None},
 	VectorDeinterleave2:           {"vector.deinterleave2", "{V,V}(W)", "Splits a vector into its even and its odd lanes.", "", None},
+	VectorDeinterleave3:           {"vector.deinterleave3", "{V,V,V}(W)", "Deals the lanes of a vector out to three.", "", None},
+	VectorDeinterleave4:           {"vector.deinterleave4", "{V,V,V,V}(W)", "Deals the lanes of a vector out to four.", "", None},
 	VectorExtract:                 {"vector.extract", "V(W,#i64)", "Gives a run of lanes as a shorter vector.", "", None},
 	VectorInsert:                  {"vector.insert", "V(V,W,#i64)", "Replaces a run of lanes with a shorter vector.", "", None},
 	VectorInterleave2:             {"vector.interleave2", "V(W,W)", "Takes lanes from two vectors in turn.", "", None},
+	VectorInterleave3:             {"vector.interleave3", "V(W,W,W)", "Takes lanes from three vectors in turn.", "", None},
+	VectorInterleave4:             {"vector.interleave4", "V(W,W,W,W)", "Takes lanes from four vectors in turn.", "", None},
 	VectorPartialReduceAdd:        {"vector.partial.reduce.add", "V(V,W)", "Adds the lanes of a long vector into those of a shorter one.", "", None},
 	VectorReduceAdd:               {"vector.reduce.add", "E(I)", "Adds all lanes.", "", None},
 	VectorReduceAnd:               {"vector.reduce.and", "E(I)", "Gives the bitwise and of all lanes.", "", None},

@@ -1,6 +1,7 @@
 package verify
 
 import (
+	"slices"
 	"strings"
 
 	"dagbolt/core/diag"
@@ -91,8 +92,7 @@ func (v *Verifier) firstVector(in *ir.Inst) *ir.Type {
 func (m *matcher) match(pattern string, t *ir.Type) bool {
 	switch {
 	case pattern[0] == '{':
-		first, second, _ := strings.Cut(pattern[1:len(pattern)-1], ",")
-		return len(t.Fields) == 2 && m.match(first, t.Fields[0]) && m.match(second, t.Fields[1])
+		return slices.EqualFunc(strings.Split(pattern[1:len(pattern)-1], ","), t.Fields, m.match)
 	case len(pattern) > 1:
 		return pattern == "any" || pattern == t.Name && t.Kind != ir.StructKind || pattern == "md" && t == ir.Metadata
 	case pattern == "E":
@@ -126,8 +126,11 @@ func fitsLetter(letter byte, t *ir.Type) bool {
 func (m *matcher) describe(pattern string) string {
 	switch {
 	case pattern[0] == '{':
-		first, second, _ := strings.Cut(pattern[1:len(pattern)-1], ",")
-		return "a struct of " + m.describe(first) + " and " + m.describe(second)
+		members := strings.Split(pattern[1:len(pattern)-1], ",")
+		for i, member := range members {
+			members[i] = m.describe(member)
+		}
+		return "a struct of " + strings.Join(members, " and ")
 	case pattern == "md":
 		return "metadata"
 	case len(pattern) > 1:
@@ -184,10 +187,10 @@ func (v *Verifier) operandProblem(in *ir.Inst, typeV, typeW *ir.Type) string {
 		return unless(holdsRun(typeV, typeW, last()), runOfLanes)
 	case intrinsic.VectorSplice:
 		return unless(last() >= -typeV.Len && last() < typeV.Len, "a start within the vector")
-	case intrinsic.VectorInterleave2:
-		return unless(typeV.Elem == typeW.Elem && typeV.Len == 2*typeW.Len, "a result twice as long as each operand")
-	case intrinsic.VectorDeinterleave2:
-		return unless(typeV.Elem == typeW.Elem && typeW.Len == 2*typeV.Len, "results half as long as the operand")
+	case intrinsic.VectorInterleave2, intrinsic.VectorInterleave3, intrinsic.VectorInterleave4:
+		return unless(typeV.Elem == typeW.Elem && typeV.Len == int64(len(in.CallArgs()))*typeW.Len, "a result as long as all operands together")
+	case intrinsic.VectorDeinterleave2, intrinsic.VectorDeinterleave3, intrinsic.VectorDeinterleave4:
+		return unless(typeV.Elem == typeW.Elem && typeW.Len == in.Type.Members()*typeV.Len, "results that together are as long as the operand")
 	case intrinsic.VAStart:
 		return unless(v.body.Func.ValueType.Variadic, "a function that takes variable arguments, written (...)")
 	default:

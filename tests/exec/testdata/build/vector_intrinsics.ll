@@ -4,6 +4,8 @@
 ; prints: 4 10 20 30
 ; prints: 3 30 4 40
 ; prints: 10 20 30 40
+; prints: 10 1 2 20
+; prints: 10 20 30 40
 ; prints: 4 40 6 60
 ; prints: 0 1 2 3
 ; prints: 1 1 0 0
@@ -41,6 +43,12 @@ define void @run(<4 x i32> %x, <4 x i32> %y, <4 x i1> %mask, i32 %three) noinlin
   %apart = call {<4 x i32>, <4 x i32>} @llvm.vector.deinterleave2.v8i32(<8 x i32> %woven)
   %odd = extractvalue {<4 x i32>, <4 x i32>} %apart, 1
   call void @show(<4 x i32> %odd)
+  %triples = call <12 x i32> @llvm.vector.interleave3.v12i32(<4 x i32> %x, <4 x i32> %y, <4 x i32> %x)
+  %start = shufflevector <12 x i32> %triples, <12 x i32> poison, <4 x i32> <i32 1, i32 2, i32 3, i32 4>
+  call void @show(<4 x i32> %start)
+  %dealt = call {<4 x i32>, <4 x i32>, <4 x i32>} @llvm.vector.deinterleave3.v12i32(<12 x i32> %triples)
+  %middle = extractvalue {<4 x i32>, <4 x i32>, <4 x i32>} %dealt, 1
+  call void @show(<4 x i32> %middle)
   %partial = call <4 x i32> @llvm.vector.partial.reduce.add.v4i32.v8i32(<4 x i32> zeroinitializer, <8 x i32> %woven)
   call void @show(<4 x i32> %partial)
   %steps = call <4 x i32> @llvm.stepvector.v4i32()
