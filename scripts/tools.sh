@@ -10,6 +10,7 @@ TEST_PACKAGES=(
 	"lld-22 ld.lld-22 execution"
 	"qemu-user qemu-hexagon execution"
 	"libstdc++-12-dev-mipsel-cross /usr/lib/gcc-cross/mipsel-linux-gnu/12/libstdc++.so glibc"
+	"gcc gcc simulator"
 	"csmith csmith Csmith"
 	"libcsmith-dev /usr/include/csmith/csmith.h Csmith"
 	"chromium ${CHROMIUM:-chromium} browser"

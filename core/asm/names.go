@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"dagbolt/core/ir"
+	"dagbolt/core/view"
 )
 
 // labelStems start the printer's own labels, each followed by a digit.
@@ -69,7 +70,8 @@ func (w *Writer) name(name string) {
 		case '"', '\\':
 			w.text = append(w.text, '\\', c)
 		case '\n':
-			w.Text(`\n`)
+			// The assembler has no escape for a line break in a name, but takes one as it is.
+			w.End(view.LineDirective)
 		default:
 			w.text = append(w.text, c)
 		}

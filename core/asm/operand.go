@@ -86,6 +86,9 @@ func (p *Printer) describeSpill(in *mir.Instr) {
 // FunctionName appends the symbol of the function being printed.
 func (p *Printer) FunctionName() { p.global(p.Body.Func) }
 
+// NameHasEscapes reports whether the function's symbol needs a backslash, which some directives do not understand.
+func (p *Printer) NameHasEscapes() bool { return strings.ContainsAny(p.Body.Func.Name, `"\`) }
+
 // Operand appends a register, a number, or a symbolic address with its offset and relocation.
 func (p *Printer) Operand(o mir.Operand) {
 	machine := p.Func.Machine

@@ -149,7 +149,7 @@ func (c *copyPropagator) removeDead(b *mir.Block) {
 			leaving := b.LiveOut()
 			live.Add(&leaving)
 		}
-		if (in.Op == mach.COPY || in.Is(mach.Remat) && !in.HasEffects()) && in.Operands[0].IsDef() {
+		if (in.Op == mach.COPY || in.Is(mach.Remat) && !in.HasEffects() && !f.IsOrdered(in)) && in.Operands[0].IsDef() {
 			if _, writes := f.Effects(in); !writes.Overlaps(&live) && !writes.Overlaps(&c.reserved) {
 				in.Remove()
 				continue

@@ -6,6 +6,8 @@ type Core struct {
 	control
 	// ThreadPointer is the start of the thread-local variables.
 	ThreadPointer uint32
+	// Culprit is the line of the instruction to blame for a fault in a packet; any other line stands for the first.
+	Culprit int
 
 	cpu     CPU
 	program *Program

@@ -266,7 +266,9 @@ func (m *Machine) stop(fault *Fault) {
 // Line returns the assembly line of the next step's first instruction. Outside the code, it is that of the jump that
 // led there.
 func (m *Machine) Line() int {
-	if lines := m.Lines(); len(lines) > 0 {
+	if lines := m.Lines(); m.Status == Faulted && slices.Contains(lines, m.Culprit) {
+		return m.Culprit
+	} else if len(lines) > 0 {
 		return lines[0]
 	}
 	return 0

@@ -85,33 +85,35 @@ func (r *reader) here() site { return site{position{r.current, r.current.size}, 
 func (r *reader) read(text string) {
 	r.current = r.section(".text", "")
 	r.previous = r.current
-	for line := range strings.Lines(text) {
-		r.line++
-		for rest := strings.TrimRight(line, "\r\n"); rest != ""; {
-			var statement string
-			statement, rest = r.cutStatement(rest)
-			r.statement(strings.TrimSpace(statement))
-		}
+	for r.line = 1; text != ""; {
+		statement, rest := r.cutStatement(text)
+		r.statement(strings.TrimSpace(statement))
+		r.line += strings.Count(text[:len(text)-len(rest)], "\n")
+		text = rest
 	}
 }
 
-// cutStatement splits off the text up to a semicolon or a comment. A brace is a statement of its own.
+// cutStatement splits off the text up to a semicolon, a comment or the line's end. A brace is a statement of its own.
 func (r *reader) cutStatement(text string) (statement, rest string) {
-	for i := 0; i < len(text); i++ {
+	indent := len(text) - len(skipSpace(text))
+	for i := indent; i < len(text); i++ {
 		switch c := text[i]; {
 		case c == '"':
-			if _, after, ok := cutString(text[i:]); ok {
-				i = len(text) - len(after) - 1
+			_, after, ok := cutString(text[i:])
+			if !ok {
+				r.fail("a string has no end")
 			}
-		case c == ';':
+			i = len(text) - len(after) - 1
+		case c == ';' || c == '\n':
 			return text[:i], text[i+1:]
 		case c == '{' || c == '}':
 			return text[:max(i, 1)], text[max(i, 1):]
-		case strings.HasPrefix(text[i:], r.target.Comment), c == '#' && skipSpace(text[:i]) == "":
-			return text[:i], ""
+		case strings.HasPrefix(text[i:], r.target.Comment), c == '#' && i == indent:
+			_, rest, _ = strings.Cut(text[i:], "\n")
+			return text[:i], rest
 		case strings.HasPrefix(text[i:], "/*"):
-			_, after, _ := strings.Cut(text[i+2:], "*/")
-			text = text[:i] + " " + after
+			_, rest, _ = strings.Cut(text[i+2:], "*/")
+			return text[:i], rest
 		}
 	}
 	return text, ""

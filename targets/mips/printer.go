@@ -50,7 +50,11 @@ func (s *subtarget) printFileStart(w *asm.Writer) {
 	}
 }
 
+// printNamed prints .ent or .end, which only debuggers read, unless the assembler would take the name for another.
 func printNamed(p *asm.Printer, directive string) {
+	if p.NameHasEscapes() {
+		return
+	}
 	p.Text(directive)
 	p.FunctionName()
 	p.End(view.LineDirective)

@@ -35,6 +35,9 @@ func (c *cpu) Decode(slot *sim.Slot, address, next uint32) (func(), *sim.Instruc
 	}
 	slices.SortStableFunc(statements, func(a, b *statement) int { return cmp.Compare(p.stage(a), p.stage(b)) })
 	for _, s := range statements {
+		if line := s.Line; len(statements) > 1 && s.mayFault() {
+			p.do(func() { c.Culprit = line })
+		}
 		if p.statement(s); p.unknown {
 			return nil, s.Instruction
 		}

@@ -30,7 +30,7 @@ func aliases() []string {
 		"p0 = cmp.ltu(r0,r0)", "p0 = cmp.ge(r0,#0)", "p0 = cmp.geu(r0,#0)", "r1:0 = memd(r0)", "memd(r0) = r1:0",
 	}
 	for _, size := range [...]string{"b", "ub", "h", "uh", "w"} {
-		spellings = append(spellings, "r0 = mem"+size+"(r0)", "mem"+size+"(r0) = r0")
+		spellings = append(spellings, "r0 = mem"+size+"(r0)", "mem"+size+"(r0) = r0", "r0 = mem"+size+"(r0++m0)")
 	}
 	for _, condition := range [...]string{"if (p0) ", "if (!p0) "} {
 		spellings = append(spellings, condition+"jump 0", condition+"jumpr r0", condition+"call 0", condition+"callr r0")

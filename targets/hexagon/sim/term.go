@@ -18,6 +18,11 @@ type statement struct {
 	value        *term
 }
 
+// mayFault reports whether the instruction touches memory or leaves the packet.
+func (s *statement) mayFault() bool {
+	return s.Desc == nil || s.Desc.Is(mach.MayLoad|mach.MayStore|mach.Call|mach.Return|mach.Indirect)
+}
+
 // term is an operand, or a named operation on other terms.
 type term struct {
 	// prefix is one of "!~+-", or 0.

@@ -16,7 +16,7 @@ func (in instruction) arithmetic() func() {
 		return func() { *d = compute(*s) }
 	}
 	if compute := binaryOperation(in.mnemonic); compute != nil {
-		d, s, t := in.result(0), in.source(1), in.source(2)
+		d, s, t := in.binaryOperands()
 		return func() { *d = compute(*s, *t) }
 	}
 	switch in.mnemonic {
@@ -40,11 +40,17 @@ func (in instruction) arithmetic() func() {
 	return nil
 }
 
+// binaryOperands lets the destination stand for a first source that is left out.
+func (in instruction) binaryOperands() (d, s, t *uint32) {
+	last := len(in.Operands) - 1
+	return in.result(0), in.source(last - 1), in.source(last)
+}
+
 // frequent decodes the instructions that are common enough to be worth saving a call on.
 func (in instruction) frequent() func() {
 	switch in.mnemonic {
 	case "addu", "addiu":
-		d, s, t := in.result(0), in.source(1), in.source(2)
+		d, s, t := in.binaryOperands()
 		return func() { *d = *s + *t }
 	case "move", "li", "la":
 		d, s := in.result(0), in.source(1)

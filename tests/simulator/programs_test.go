@@ -1,0 +1,80 @@
+package simulator_test
+
+import (
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"dagbolt"
+	"dagbolt/tests/toolchain"
+)
+
+func TestProgramsRunAsUnderQEMU(t *testing.T) {
+	tools := toolchain.ForTest(t)
+	for _, c := range []struct{ target, flags, files string }{
+		{"mips", "", "features/*.c* programs/floats.c programs/wide.c mips/inline_asm.c asm/*.ll"},
+		{"mipsel", "-O0 -relocation-model=pic", "features/*.c* asm/*.ll"},
+		{"mipsel", "-mattr=+soft-float", "asm/*.ll"},
+		{"mips32r6", "", "programs/floats.c programs/sort.c"},
+		{"msa", "", "mips/vectors.c"},
+		{"hexagon", "", "features/*.c* programs/floats.c programs/fir.c hexagon/loops.c hexagon/predication.c asm/*.ll"},
+		{"hexagon", "-O0 -relocation-model=pic", "features/*.c* hexagon/inline_asm.c"},
+	} {
+		for pattern := range strings.FieldsSeq(c.files) {
+			paths, _ := filepath.Glob("../exec/testdata/" + pattern)
+			if len(paths) == 0 {
+				t.Errorf("there is no %s", pattern)
+			}
+			for _, path := range paths {
+				t.Run(c.target+c.flags+"/"+filepath.Base(path), func(t *testing.T) {
+					t.Parallel()
+					target := toolchain.Named(c.target)
+					source, err := tools.IR(target, path, "-O2")
+					if err != nil {
+						t.Fatal(err)
+					}
+					flags := target.Flags() + " " + c.flags
+					want, err := tools.Execute(target, time.Minute, []string{dagbolt.Compile(source, flags).Assembly})
+					if got := dagbolt.Run(source, flags, dagbolt.RunRequest{}); err != nil || got.Output != want.Output || got.ExitCode != want.Status {
+						t.Errorf("%v %v\nexit status %d and\n%.500s\nnot %d and\n%.500s", err, got.Diagnostics, got.ExitCode, got.Output, want.Status, want.Output)
+					}
+				})
+			}
+		}
+	}
+}
+
+// The host's C library is the oracle for the built-in routines.
+func TestLibraryAgreesWithTheHost(t *testing.T) {
+	const path = "testdata/library.c"
+	tools := toolchain.ForTest(t)
+	toolchain.Require(t, "gcc")
+	program := filepath.Join(t.TempDir(), "library")
+	if output, err := exec.Command("gcc", "-w", "-fno-builtin", path, "-o", program, "-lm").CombinedOutput(); err != nil {
+		t.Fatalf("%v\n%s", err, output)
+	}
+	want, err := tools.Run("", program)
+	if err != nil {
+		t.Fatal(err)
+	}
+	musl := toolchain.Named("hexagon")
+	musl.Triple = "hexagon-unknown-linux-musl"
+	soft := toolchain.Named("mips")
+	soft.ClangFlags += " -msoft-float"
+	for _, target := range []toolchain.Target{toolchain.Named("mipsel"), toolchain.Named("mips"), soft, toolchain.Named("hexagon"), musl} {
+		source, err := tools.IR(target, path, "-O1 -fno-builtin")
+		if err != nil {
+			t.Fatal(err)
+		}
+		run := dagbolt.Run(source, target.Flags(), dagbolt.RunRequest{})
+		got := strings.Split(run.Output, "\n")
+		for i, line := range strings.Split(want, "\n") {
+			if i >= len(got) || got[i] != line {
+				t.Errorf("%s %s: %v\nthe output has not %q but\n%.200s", target.Triple, target.ClangFlags, run.Diagnostics, line, got[min(i, len(got)-1)])
+				break
+			}
+		}
+	}
+}
