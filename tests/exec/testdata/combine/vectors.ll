@@ -1,4 +1,5 @@
 ; Shuffles that join, lanes that are loaded or computed alone, and vector division by constants.
+; targets: mipsel mips hexagon msa
 ; prints: 40 1 4 10
 ; prints: 36 27 18 9
 ; prints: -1 -1 0 0
