@@ -14,7 +14,6 @@ var combineRules = rules.Load(rules.Table{
 		{Name: "msub", Optional: true, Text: "(sub:i64 z p@(mul x y)) if canAccumulate(p) => [subtractProduct(x, y, z)]", Doc: "A 64-bit difference with the product of two words is computed in HI and LO by one msub, with no borrow to handle."},
 		{Name: "word-of-pair", Optional: true, Text: "(ExtractElementF64 (BuildPairF64 x _) i) if number(i) == 0 => x", Doc: "A word that was just put into a double need not be read back from it."},
 		{Name: "word-of-pair", Optional: true, Text: "(ExtractElementF64 (BuildPairF64 _ y) i) if number(i) == 1 => y", Doc: "A word that was just put into a double need not be read back from it."},
-		{Name: "word-of-constant", Optional: true, Text: "(ExtractElementF64 x@(ConstantFP) i) => [wordOfConstant(x, i)]", Doc: "A word of a constant double is an integer constant."},
 	},
 	Rows: []rules.Row{
 		{Rule: 0, Root: dag.Add, Code: []uint16{2, 0, 1, 0, 1, 2, 10, 1, 0, 0, 1, 2, 1, uint16(dag.Mul), 9, 2, 1, 0, 9, 3, 1, 1, 10, 4, 1, 14, 5, 0, 1, 1, 8, 5, 19, 14, 6, 1, 3, 2, 3, 4, 28, 6}},
@@ -25,7 +24,6 @@ var combineRules = rules.Load(rules.Table{
 		{Rule: 1, Root: dag.Sub, Code: []uint16{2, 0, 1, 0, 1, 2, 10, 1, 1, 0, 1, 2, 1, uint16(dag.Mul), 9, 2, 1, 0, 9, 3, 1, 1, 10, 4, 0, 14, 5, 0, 1, 1, 8, 5, 19, 14, 6, 2, 3, 3, 2, 4, 28, 6}},
 		{Rule: 2, Root: dag.FirstTargetOp + (7), Code: []uint16{1, 2, 10, 1, 0, 0, 1, 2, 1, uint16(dag.FirstTargetOp + (6)), 9, 2, 1, 0, 10, 3, 1, 14, 4, 3, 1, 3, 15, 5, 1, 16, 6, 11, 4, 5, 8, 6, 19, 28, 2}},
 		{Rule: 3, Root: dag.FirstTargetOp + (7), Code: []uint16{1, 2, 10, 1, 0, 0, 1, 2, 1, uint16(dag.FirstTargetOp + (6)), 9, 2, 1, 1, 10, 3, 1, 14, 4, 3, 1, 3, 15, 5, 2, 16, 6, 11, 4, 5, 8, 6, 19, 28, 2}},
-		{Rule: 4, Root: dag.FirstTargetOp + (7), Code: []uint16{1, 2, 10, 1, 0, 0, 1, 0, 1, uint16(dag.ConstantFP), 10, 2, 1, 19, 14, 3, 4, 2, 1, 2, 28, 3}},
 	},
 	Numbers: []int64{16385, 0, 1},
 	Funcs: []rules.Func{
@@ -43,10 +41,6 @@ var combineRules = rules.Load(rules.Table{
 		},
 		func(d *dag.DAG, s []int64) {
 			r0 := number(d, dag.Value(s[0]))
-			s[0] = int64(r0)
-		},
-		func(d *dag.DAG, s []int64) {
-			r0 := wordOfConstant(d, dag.Value(s[0]), dag.Value(s[1]))
 			s[0] = int64(r0)
 		},
 	},

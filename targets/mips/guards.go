@@ -159,7 +159,3 @@ func canMultiplyAdd(d *dag.DAG, product dag.Value) bool {
 	s := subtargetOf(d)
 	return s.hasR2() && !s.hasR6() && !s.has(noFloatMultiplyAdd) && d.OneUse(product)
 }
-
-func wordOfConstant(d *dag.DAG, double, index dag.Value) dag.Value {
-	return d.Constant(d.Number(double)>>(32*d.Number(index)), vt.I32)
-}

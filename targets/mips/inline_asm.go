@@ -71,8 +71,9 @@ func (s *subtarget) floatConstraint(t vt.Type, number int) lowering.Constraint {
 		t = vt.F32
 	}
 	class := s.legality.ClassFor(t)
+	needsEven := class == AFGR64 || class == FGR32 && s.has(noOddSingles)
 	switch {
-	case class == 0 || class == GPR32 || class == AFGR64 && number > 0 && number%2 != 0:
+	case class == 0 || class == GPR32 || needsEven && number > 0 && number%2 != 0:
 		return lowering.Constraint{}
 	case number < 0:
 		return inRegister(class, mach.NoReg, t)

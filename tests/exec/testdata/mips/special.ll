@@ -1,6 +1,6 @@
 ; targets: mipsel mips mips32r6
 ; variant: -relocation-model=pic
-; mipsel rule: word-of-pair word-of-constant
+; mipsel rule: word-of-pair
 ; prints: 1 1 0 2 1 1 -2
 ; prints: 400921fb 3fe00000 1 7 1
 @first = private constant [22 x i8] c"%d %d %d %d %d %d %d\0A\00"
