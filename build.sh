@@ -14,6 +14,7 @@ usage: ./build.sh COMMAND
   prepare  build what the npm package holds; npm runs this when it installs from git
   lint     run the linters and the type checker, and check that generated files are current
   test     lint, build, and run the Go, execution and browser tests
+  bench    build, then measure speed, size and memory beside llc
   campaign run generated programs against LLVM and QEMU; -help lists its flags
 TEXT
 }
@@ -75,6 +76,12 @@ command_test() {
 		npx playwright test
 	fi
 	report_skipped
+}
+
+command_bench() {
+	install_test_tools
+	command_build
+	go run ./tests/bench "$@"
 }
 
 command_campaign() {

@@ -13,6 +13,7 @@ TEST_PACKAGES=(
 	"gcc gcc simulator"
 	"csmith csmith Csmith"
 	"libcsmith-dev /usr/include/csmith/csmith.h Csmith"
+	"libstb-dev /usr/include/stb/stb_truetype.h benchmark"
 	"chromium ${CHROMIUM:-chromium} browser"
 )
 

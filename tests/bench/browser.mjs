@@ -1,0 +1,186 @@
+// Measures the page in Chromium. It reads a browserJob (see browser.go) and writes rows, both as JSON.
+
+import { execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { createServer } from "node:http";
+import { extname } from "node:path";
+import { text } from "node:stream/consumers";
+import { gzipSync } from "node:zlib";
+import { chromium } from "@playwright/test";
+
+const job = JSON.parse(await text(process.stdin));
+const rows = [];
+const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
+const report = (Measure, ours, theirs, Target, unit = "ms") =>
+  rows.push({ Measure, Figure: ours / theirs, Target, Detail: `${ours.toFixed(1)} / ${theirs.toFixed(1)} ${unit}` });
+
+const extraFiles = {
+  "/empty.wasm": readFileSync(job.EmptyWasm),
+  "/wasm_exec.js": readFileSync(job.GoRuntime),
+  "/blank.html": "<!doctype html><title>Blank</title>",
+  "/empty.html": `<!doctype html><script src="wasm_exec.js"></script><script>
+    const go = new Go();
+    WebAssembly.instantiateStreaming(fetch("empty.wasm"), go.importObject).then(({ instance }) => go.run(instance))
+      .then(() => { document.body.innerHTML = '<p class="instruction">Started'; });</script><body>`,
+};
+const types = { ".html": "text/html", ".js": "text/javascript", ".mjs": "text/javascript", ".css": "text/css", ".wasm": "application/wasm" };
+const fileAt = (path) => extraFiles[path] ?? readFileSync(`dist${path}`);
+const server = createServer((request, response) => {
+  const { pathname } = new URL(request.url, "http://127.0.0.1");
+  try {
+    const body = fileAt(pathname);
+    response.writeHead(200, { "Content-Type": types[extname(pathname)] ?? "application/octet-stream" }).end(body);
+  } catch {
+    response.writeHead(404).end();
+  }
+});
+await new Promise((resolve) => server.listen(0, "127.0.0.1", resolve));
+const baseURL = `http://127.0.0.1:${server.address().port}/`;
+const executablePath = execFileSync("which", [process.env.CHROMIUM ?? "chromium"], { encoding: "utf8" }).trim();
+const browser = await chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
+
+/** Runs a measurement in a page with empty caches and storage. */
+async function withPage(measure) {
+  const context = await browser.newContext({ baseURL, viewport: { width: 1440, height: 900 }, serviceWorkers: "block" });
+  try {
+    return await measure(await context.newPage());
+  } finally {
+    await context.close();
+  }
+}
+
+/** Runs in the page. Each flag list is new to the compiler, so no function comes from its cache. */
+async function warmCompileTimes([sources, flags]) {
+  const compiler = await (await import("./dagbolt.mjs")).load();
+  const best = sources.map(() => Number.POSITIVE_INFINITY);
+  for (let round = 1; round <= 12; round++) {
+    for (const [i, source] of sources.entries()) {
+      const start = performance.now();
+      const { ok } = await compiler.compile(`${source}\n; ${round}`, flags + " -disable-rule=gisel-fold".repeat(round));
+      if (!ok) throw new Error("a file did not compile");
+      best[i] = Math.min(best[i], performance.now() - start);
+    }
+  }
+  return best;
+}
+
+async function measureWarmWasm() {
+  for (const { Target, Flags, Files, PeerMilliseconds } of job.Suites) {
+    const times = await withPage(async (page) => {
+      await page.goto("blank.html");
+      return page.evaluate(warmCompileTimes, [Files.map((file) => readFileSync(file, "utf8")), Flags]);
+    });
+    const mean = (values) => values.reduce((product, value) => product * value ** (1 / values.length), 1);
+    report(`Warm wasm compile time / native llc's, ${Target}`, mean(times), mean(PeerMilliseconds), Target === "hexagon" ? 0.3 : 1);
+  }
+}
+
+/** Runs in the page. It resolves with the time from the next key press to the frame that shows the number, in each pane. */
+function watchKeystroke(number) {
+  const pressed = new Promise((resolve) => addEventListener("keydown", (e) => resolve(e.timeStamp), { once: true, capture: true }));
+  const painted = (name, wanted) =>
+    new Promise((resolve) => {
+      const pane = document.querySelector(`[aria-label="${name}"]`);
+      const observer = new MutationObserver(() => {
+        if (!wanted.test(pane.textContent)) return;
+        observer.disconnect();
+        // A task that a frame callback posts runs once that frame is painted.
+        requestAnimationFrame(() => setTimeout(async () => resolve(performance.now() - (await pressed))));
+      });
+      observer.observe(pane, { subtree: true, childList: true, characterData: true });
+    });
+  window.latencies = Promise.all(["Assembly", "Selection DAG"].map((name) => painted(name, new RegExp(`${number}`))));
+}
+
+/** Types over the last digit of line 3 again and again, each time giving a text that was not compiled lately. */
+function keystrokeLatencies(source, target) {
+  return withPage(async (page) => {
+    await page.goto("index.html");
+    await page.getByRole("combobox", { name: "Target" }).selectOption(target);
+    await page.getByRole("textbox", { name: "LLVM IR" }).evaluate((editor) => editor.focus());
+    await page.keyboard.press("ControlOrMeta+a");
+    await page.keyboard.insertText(source.replace("%n, 1\n", "%n, 7310\n"));
+    for (const key of ["ControlOrMeta+Home", "ArrowDown", "ArrowDown", "End"]) await page.keyboard.press(key);
+    await page.getByRole("region", { name: "Selection DAG", exact: true }).getByText("7310").first().waitFor();
+    const samples = [];
+    for (let i = 1; i <= 60; i++) {
+      await page.keyboard.press("Shift+ArrowLeft");
+      await page.waitForTimeout(120 + (i % 17));
+      await page.evaluate(watchKeystroke, 7310 + (i % 10));
+      await page.keyboard.press(String(i % 10));
+      samples.push(await page.evaluate(() => window.latencies));
+    }
+    return [0, 1].map((pane) => median(samples.slice(10).map((sample) => sample[pane])));
+  });
+}
+
+async function measureTyping() {
+  for (const [target, peer] of Object.entries(job.PeerProcessMilliseconds)) {
+    const [assembly, dag] = await keystrokeLatencies(job.Small, target);
+    report(`Keystroke to assembly / one llc process, ${target}`, assembly, peer, 1);
+    report(`Keystroke to DAG / one llc process, ${target}`, dag, peer, 3);
+    report(`Keystroke in 10,000 lines / in 60, ${target}`, (await keystrokeLatencies(job.Large, target))[0], assembly, 2);
+  }
+}
+
+function timeToFirstInstruction(path, downloads = new Set()) {
+  return withPage(async (page) => {
+    page.on("request", (request) => request.url().startsWith(baseURL) && downloads.add(new URL(request.url()).pathname));
+    await page.addInitScript(() => {
+      window.shownAt = new Promise((resolve) => {
+        const check = () => document.querySelector(".instruction") && resolve(performance.now());
+        new MutationObserver(check).observe(document, { subtree: true, childList: true });
+      });
+    });
+    await page.goto(path);
+    const time = await page.evaluate(() => window.shownAt);
+    if (path === "index.html") await page.locator(".node").first().waitFor();
+    return time;
+  });
+}
+
+async function measureOpening() {
+  const [ours, empty, downloads] = [[], [], new Set()];
+  for (let i = 0; i < 7; i++) {
+    ours.push(await timeToFirstInstruction("index.html", downloads));
+    empty.push(await timeToFirstInstruction("empty.html"));
+  }
+  report("Opening to first assembly / an empty Go wasm page", median(ours), median(empty), 3);
+  const bytes = [...downloads].reduce((sum, path) => sum + gzipSync(fileAt(path), { level: 9 }).length, 0);
+  rows.push({ Measure: "Download for the first assembly and DAG, MB gzipped", Figure: bytes / 1e6, Target: 3, Detail: `${downloads.size} files` });
+}
+
+/** Runs in the page, with the compiler in the page's own thread so that its memory can be seen. */
+async function memoryAfterEdits(source) {
+  let memory;
+  const instantiate = WebAssembly.instantiate;
+  WebAssembly.instantiate = async (...parameters) => {
+    const instance = await instantiate(...parameters);
+    memory = instance.exports.mem;
+    return instance;
+  };
+  const module = await WebAssembly.compileStreaming(fetch("dagbolt.wasm"));
+  const compiler = await (await import("./dagbolt.mjs")).load({ module });
+  const sizes = [];
+  for (let edit = 1; edit <= 2000; edit++) {
+    const edited = source.replace("%n, 1\n", `%n, ${edit}\n`);
+    await compiler.compile(edited, "-mtriple=hexagon");
+    await compiler.dag(edited, "-mtriple=hexagon", { stage: "select" });
+    if (edit === 100 || edit === 2000) sizes.push(memory.buffer.byteLength / 2 ** 20);
+  }
+  return sizes;
+}
+
+async function measureMemory() {
+  const [early, late] = await withPage(async (page) => {
+    await page.goto("blank.html");
+    return page.evaluate(memoryAfterEdits, job.Small);
+  });
+  report("Wasm memory after 2,000 edits / after 100", late, early, 1.1, "MB");
+}
+
+const parts = { warm: measureWarmWasm, typing: measureTyping, opening: measureOpening, memory: measureMemory };
+for (const name of process.env.BENCH_BROWSER?.split(",") ?? Object.keys(parts)) await parts[name]();
+await browser.close();
+server.close();
+console.log(JSON.stringify(rows));
