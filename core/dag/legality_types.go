@@ -94,8 +94,9 @@ func (l *Legality) fitsIntRegister(t vt.Type) bool {
 }
 
 // nearestVector picks, among the accepted legal vectors, the shortest that holds the lanes, or else the longest. A
-// vector unit is not worth its while for lanes that fill a quarter of a register or less, where shorter vectors exist.
+// long vector is not worth its while for lanes that fill an eighth of it or less.
 func (l *Legality) nearestVector(lanes int, accept func(vt.Type) bool) vt.Type {
+	const maxPaddedLanes = 16
 	shorter, longer := vt.None, vt.None
 	for _, t := range l.types {
 		switch {
@@ -108,7 +109,7 @@ func (l *Legality) nearestVector(lanes int, accept func(vt.Type) bool) vt.Type {
 			longer = t
 		}
 	}
-	if longer == vt.None || shorter != vt.None && 4*lanes <= longer.Lanes() {
+	if longer == vt.None || 8*lanes <= longer.Lanes() && longer.Lanes() > maxPaddedLanes {
 		return shorter
 	}
 	return longer

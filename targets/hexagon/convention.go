@@ -20,7 +20,12 @@ var (
 const resultWords = 2
 
 // Breakdown implements abi.Convention.
-func (s *subtarget) Breakdown(t vt.Type) abi.Breakdown { return registerTypes.Breakdown(t) }
+func (s *subtarget) Breakdown(t vt.Type) abi.Breakdown {
+	if breakdown, ok := s.vectorBreakdown(t); ok {
+		return breakdown
+	}
+	return registerTypes.Breakdown(t)
+}
 
 // takeRegister gives a part the next of the first limit words, or the next even pair, and reports whether one was left.
 // A register that is skipped stays unused.
@@ -52,8 +57,13 @@ func passAsInteger(part *abi.Part) {
 // AssignArguments implements abi.Convention.
 func (s *subtarget) AssignArguments(list *abi.List) {
 	const leastByValSize = 8
+	var vectors vectorRegisters
 	for i := range list.Parts {
 		part := &list.Parts[i]
+		if s.hvx.holds(part.Type) {
+			s.assignVector(list, part, &vectors)
+			continue
+		}
 		passAsInteger(part)
 		if part.Has(abi.ByVal) {
 			part.Offset = list.Allocate(max(part.Value.Size, leastByValSize), max(part.Value.Align, 1))
@@ -65,8 +75,13 @@ func (s *subtarget) AssignArguments(list *abi.List) {
 
 // AssignResults implements abi.Convention.
 func (s *subtarget) AssignResults(list *abi.List) bool {
+	var vectors vectorRegisters
 	for i := range list.Parts {
-		if passAsInteger(&list.Parts[i]); !takeRegister(list, &list.Parts[i], resultWords) {
+		if part := &list.Parts[i]; s.hvx.holds(part.Type) {
+			if !s.assignVectorResult(part, &vectors) {
+				return false
+			}
+		} else if passAsInteger(part); !takeRegister(list, part, resultWords) {
 			return false
 		}
 	}
@@ -87,6 +102,8 @@ func (s *subtarget) PrepareCall(d *dag.DAG, site *calls.Site) {
 	for i := range site.Arguments.Parts {
 		if part := &site.Arguments.Parts[i]; part.Has(abi.ByVal) && !d.Fn.Frame.HasDynamic {
 			d.Fn.Frame.MaxAlign = max(d.Fn.Frame.MaxAlign, int64(part.Value.Align))
+		} else if s.hvx.holds(part.Type) && !part.InRegisters() {
+			d.Fn.Frame.MaxAlign = max(d.Fn.Frame.MaxAlign, int64(s.hvx.bytes))
 		}
 	}
 }

@@ -17,6 +17,7 @@ const (
 
 	depNewPredicate // it tests the predicate as .new
 	depNewValue     // it stores the register as .new
+	depCurrent      // the vector load that it reads is marked .cur
 	depBypass       // it reads the input of a copy, or of an add of a constant, in place of the result
 	depExclusive    // both write one register, under opposite conditions
 	depGuard        // it follows a conditional branch, and takes the opposite condition
@@ -98,9 +99,11 @@ type graph struct {
 }
 
 func (g *graph) start(f *mir.Func) {
-	g.f, g.reserved, g.region = f, f.Target.Reserved(f), 0
+	g.f, g.reserved, g.region, g.allUnits = f, f.Target.Reserved(f), 0, mach.UnitSet{}
 	for i := range f.Machine.Classes {
-		g.allUnits.Add(&f.Machine.Classes[i].Units)
+		if !isVectorClass(mach.ClassID(i)) || subtargetOf(f).has(FeatureHvx) {
+			g.allUnits.Add(&f.Machine.Classes[i].Units)
+		}
 	}
 	size := mach.MaxUnits
 	if f.Form < mir.Allocated {
@@ -160,10 +163,10 @@ func (g *graph) keysOf(o *mir.Operand) []int32 {
 		return g.keys
 	}
 	low := int32(mach.MaxUnits + 2*o.Reg().Index())
-	if o.Sub != SubIsubHi {
+	if o.Sub != SubIsubHi && o.Sub != SubVsubHi {
 		g.keys = append(g.keys, low)
 	}
-	if o.Sub != SubIsubLo && g.f.ClassOf(o.Reg()) == DoubleRegs {
+	if class := g.f.ClassOf(o.Reg()); o.Sub != SubIsubLo && o.Sub != SubVsubLo && (class == DoubleRegs || class == HvxWR) {
 		g.keys = append(g.keys, low+1)
 	}
 	return g.keys
@@ -215,6 +218,8 @@ func flowDependence(producer, consumer *mir.Instr, operand int) dependence {
 		return depNewPredicate
 	case operand == len(desc.Operands)-1 && desc.Link(LinkNewStore) != mach.NoOpcode && !stepsAddress(producer, 0):
 		return depNewValue
+	case producer.Desc.Link(LinkDotCur) != mach.NoOpcode && !consumer.Is(mach.MayStore):
+		return depCurrent
 	}
 	return depData
 }

@@ -13,12 +13,15 @@ func (s *subtarget) dialect() *asm.Target {
 		JumpTableEntry: ".word", RelativeJumpTables: s.pic, PIC: s.pic,
 		FunctionLogAlign: 2, PreferredLogAlign: 4, Packets: true, Extender: "#",
 		InlineStart: []string{"//# InlineAsm Start"}, InlineEnd: []string{"//# InlineAsm End"},
-		FileStart: s.printAttributes, PacketSuffix: packetSuffix, InlineOperand: printInlineOperand, SmallSection: s.smallSection,
+		Operand: printVectorOffset, FileStart: s.printAttributes, PacketSuffix: packetSuffix, InlineOperand: printInlineOperand, SmallSection: s.smallSection,
 	}
 }
 
 // printAttributes records the processor's version in the object file.
 func (s *subtarget) printAttributes(w *asm.Writer) {
-	const archTag = "4"
+	const archTag, vectorTag = "4", "5"
 	w.Directive(".attribute\t", archTag, ", ", strconv.Itoa(s.cpu.version))
+	if s.has(FeatureHvx) {
+		w.Directive(".attribute\t", vectorTag, ", ", strconv.Itoa(min(s.hvx.version, s.cpu.version)))
+	}
 }

@@ -30,13 +30,13 @@ const (
 )
 
 var obstacles = [...]obstacle{
-	depNewPredicate: needsResult, depNewValue: needsResult, depBypass: needsResult, depData: needsResult,
+	depNewPredicate: needsResult, depNewValue: needsResult, depCurrent: needsResult, depBypass: needsResult, depData: needsResult,
 	depExclusive: writesSame, depOutput: writesSame, depMemory: followsAccess,
 	depGuard: followsBranch, depControl: followsBranch,
 }
 
 var formRules = [...]*trace.Rule{
-	depNewPredicate: useNewPredicate, depNewValue: useNewValueStore, depBypass: bypassProducer,
+	depNewPredicate: useNewPredicate, depNewValue: useNewValueStore, depCurrent: useCurrentLoad, depBypass: bypassProducer,
 	depGuard: guardByBranch, depControl: nil,
 }
 
@@ -116,6 +116,9 @@ func (s *scheduler) reshape(id int16) obstacle {
 			return why
 		}
 	}
+	if fm.has(depCurrent) && s.final && s.readsOldValue(s.currentLoadOf(id)) {
+		return oldValueIsRead
+	}
 	if fm.has(depNewPredicate) {
 		fm.follow(m, LinkDotNew)
 	}
@@ -179,6 +182,9 @@ func (s *scheduler) adoptForm(id int16) {
 		f.SetOpcode(n.in, fm.op)
 		fm.operands, n.in.Operands = append(fm.operands, implicit...), n.in.Operands[:0]
 		f.AddOperands(n.in, fm.operands...)
+		if fm.has(depCurrent) {
+			s.markCurrent(id)
+		}
 		for kind, rule := range formRules {
 			if rule != nil && fm.has(dependence(kind)) {
 				f.Ctx.FireAt(rule, n.in.Origin)

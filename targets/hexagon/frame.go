@@ -22,6 +22,8 @@ const (
 type functionInfo struct {
 	// hasRecord is set if the prologue runs allocframe. It is final once the frame is planned.
 	hasRecord bool
+	// hasVectorPredicates is set once the function is seen to use one.
+	hasVectorPredicates bool
 	// unnamedOnStack is where a variadic function's unnamed arguments start on the stack. With musl the first of them come
 	// in registers, and are stored in unnamedSaved from savedStart to savedEnd.
 	unnamedOnStack, unnamedSaved mir.FrameIndex
@@ -37,7 +39,10 @@ func infoOf(f *mir.Func) *functionInfo {
 	return f.Info.(*functionInfo)
 }
 
-func isRealigned(f *mir.Func) bool { return f.Frame.MaxAlign > stackAlign }
+// isRealigned counts on vector spills in a dynamic frame, since its base pointer is reserved before any is made.
+func isRealigned(f *mir.Func) bool {
+	return f.Frame.MaxAlign > stackAlign || f.Frame.HasDynamic && subtargetOf(f).has(FeatureHvx)
+}
 
 func hasBasePointer(f *mir.Func) bool { return f.Frame.HasDynamic && isRealigned(f) }
 
@@ -134,7 +139,7 @@ func (s *subtarget) Prologue(at mir.Cursor) {
 		at.CFI(mir.CFIOffset, low, offset)
 	}
 	if isRealigned(f) {
-		at.Emit(A2_andir, mir.Reg(stackPointer), mir.Reg(stackPointer), mir.Imm(-f.Frame.MaxAlign))
+		at.Emit(A2_andir, mir.Reg(stackPointer), mir.Reg(stackPointer), mir.Imm(-max(f.Frame.MaxAlign, stackAlign)))
 	}
 	if hasBasePointer(f) {
 		s.CopyReg(at, basePointer, stackPointer)
@@ -194,6 +199,10 @@ func (s *subtarget) Resolve(in *mir.Instr, operand int) {
 	f := in.Block.Func
 	base, offset := objectAddress(f, in.Operands[operand].FrameIndex())
 	offset += in.Operands[operand].Imm
+	if isVectorSpill(in.Op) {
+		expandVectorSpill(in, base, offset)
+		return
+	}
 	if in.Op == PS_fi {
 		f.SetOpcode(in, A2_addi)
 	}

@@ -1,6 +1,7 @@
 package hexagon
 
 import (
+	"slices"
 	"strings"
 
 	"dagbolt/core/asm"
@@ -18,19 +19,38 @@ func (s *subtarget) AsmConstraint(code string, t vt.Type) lowering.Constraint {
 			return inRegister(DoubleRegs, mach.NoReg)
 		}
 		return inRegister(IntRegs, mach.NoReg)
+	case "v":
+		if t.Bytes() > s.hvx.bytes {
+			return s.inVectorRegister(HvxWR, mach.NoReg, t)
+		}
+		return s.inVectorRegister(HvxVR, mach.NoReg, t)
+	case "q":
+		return s.inVectorRegister(HvxQR, mach.NoReg, t)
 	case "a":
 		return inRegister(ModRegs, mach.NoReg)
 	case "m", "o":
 		return lowering.Constraint{Kind: lowering.MemoryConstraint}
 	}
 	if name, named := strings.CutPrefix(code, "{"); named {
-		return namedConstraint(registerNamed(strings.TrimSuffix(name, "}")), t)
+		r := registerNamed(strings.TrimSuffix(name, "}"))
+		if class := Machine.ClassOf(r); isVectorClass(class) && t != vt.None {
+			return s.inVectorRegister(class, r, t)
+		}
+		return namedConstraint(r, t)
 	}
 	return lowering.Constraint{}
 }
 
 func inRegister(class mach.ClassID, r mach.Reg) lowering.Constraint {
 	return lowering.Constraint{Kind: lowering.RegisterConstraint, Class: class, Reg: r, Type: Machine.Classes[class].Types[0]}
+}
+
+// inVectorRegister suits only the types that a class of HVX registers holds as they are.
+func (s *subtarget) inVectorRegister(class mach.ClassID, r mach.Reg, t vt.Type) lowering.Constraint {
+	if !s.has(FeatureHvx) || !slices.Contains(s.machine().Classes[class].Types, t) {
+		return lowering.Constraint{}
+	}
+	return lowering.Constraint{Kind: lowering.RegisterConstraint, Class: class, Reg: r, Type: t}
 }
 
 func namedConstraint(r mach.Reg, t vt.Type) lowering.Constraint {
@@ -76,6 +96,9 @@ func printInlineOperand(p *asm.Printer, kind mir.AsmArgKind, operands []mir.Oper
 		half := SubIsubLo
 		if modifier == "H" {
 			half = SubIsubHi
+		}
+		if p.Func.Machine.Classes[HvxWR].Has(first.Reg()) {
+			half += SubVsubLo - SubIsubLo
 		}
 		if part := p.Func.Machine.Sub(first.Reg(), half); part != mach.NoReg {
 			first = mir.Reg(part)

@@ -16,6 +16,9 @@ var (
 
 // Lower implements legalize.Target.
 func (s *subtarget) Lower(d *dag.DAG, n dag.Value) (dag.Value, *trace.Rule) {
+	if s.has(FeatureHvx) && s.isVectorOperation(d, n) {
+		return s.lowerVector(d, n)
+	}
 	switch d.Op(n) {
 	case dag.GlobalAddress, dag.ExternalSymbol, dag.JumpTable, dag.ConstantPool, dag.BlockAddress:
 		return s.lowerAddress(d, n)

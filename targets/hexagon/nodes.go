@@ -10,6 +10,13 @@ const (
 	nodeTailCall
 	nodeReturn
 	nodeLoopCount
+	nodeAlign
+	nodeLeftAlign
+	nodeExtractWord
+	nodeSignedProduct
+	nodeUnsignedProduct
+	nodeTypecast
+	nodeMaskedStore
 )
 
 var nodeKinds = []dag.OpInfo{
@@ -19,4 +26,11 @@ var nodeKinds = []dag.OpInfo{
 	{Name: "HexagonISD::TC_RETURN", Traits: dag.Unique, Doc: "(chain, callee, registers…, mask): jumps to a function that returns in this one's place."},
 	{Name: "HexagonISD::RET_GLUE", Traits: dag.Unique, Doc: "(chain, registers…): returns to the caller."},
 	{Name: "HexagonISD::LOOP_COUNT", Doc: "(count): how often a loop runs, with the promise that it is at least once."},
+	{Name: "HexagonISD::VALIGN", Doc: "(high, low, bytes): the vector that starts some bytes into the two joined ones."},
+	{Name: "HexagonISD::VLALIGN", Doc: "(high, low, bytes): the vector that ends some bytes before the end of the two joined ones."},
+	{Name: "HexagonISD::VEXTRACTW", Doc: "(vector, offset): the word of a vector at an offset in bytes."},
+	{Name: "HexagonISD::VMPYS", Doc: "The whole products of the signed lanes of two vectors."},
+	{Name: "HexagonISD::VMPYU", Doc: "The whole products of the unsigned lanes of two vectors."},
+	{Name: "HexagonISD::TYPECAST", Doc: "The bits of a vector predicate, read with another number of lanes."},
+	{Name: "HexagonISD::VSTOREQ", Traits: dag.Memory, Doc: "(chain, x, address, mask): stores some bytes of the aligned vector at an address."},
 }

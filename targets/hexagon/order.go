@@ -65,6 +65,8 @@ func (o *orderer) flush(b *mir.Block, stop *mir.Instr) {
 const (
 	generalFile = iota
 	predicateFile
+	vectorFile
+	vectorPredicateFile
 	numFiles
 )
 
@@ -75,6 +77,12 @@ func demandOf(class mach.ClassID) (file int, registers int16) {
 		return predicateFile, 1
 	case DoubleRegs:
 		return generalFile, 2
+	case HvxVR:
+		return vectorFile, 1
+	case HvxWR:
+		return vectorFile, 2
+	case HvxQR:
+		return vectorPredicateFile, 1
 	}
 	return generalFile, 1
 }
@@ -110,7 +118,8 @@ func (p *pressure) start(f *mir.Func) {
 
 // setLimits lets a loop use the registers that cost a save and a restore.
 func (p *pressure) setLimits(inLoop bool) {
-	const temporaries, all, predicates = 16, 26, 4
+	const temporaries, all, predicates, vectors = 16, 26, 4, 28
+	p.limits[vectorFile], p.limits[vectorPredicateFile] = vectors, predicates
 	if p.limits[generalFile], p.limits[predicateFile] = temporaries, predicates; inLoop {
 		p.limits[generalFile] = all
 	}

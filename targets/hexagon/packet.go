@@ -44,6 +44,9 @@ func (p packet) with(desc *mach.Desc, words int) (packet, obstacle) {
 	p.members[p.count] = desc
 	p.count++
 	p.words += uint8(words)
+	if why := vectorObstacle(p.members[:p.count]); why != noObstacle {
+		return p, why
+	}
 	if _, ok := p.slots(); !ok {
 		return p, slotsAreTaken
 	}

@@ -22,6 +22,9 @@ func (s *subtarget) Reserved(f *mir.Func) mach.UnitSet {
 	for _, r := range [...]mach.Reg{stackPointer, framePointer, linkRegister} {
 		reserved.Add(f.Machine.Units(r))
 	}
+	if usesVectorPredicates(f) {
+		reserved.Add(f.Machine.Units(predicateCarrier))
+	}
 	if hasBasePointer(f) {
 		reserved.Add(f.Machine.Units(basePointer))
 	}
@@ -55,6 +58,12 @@ func (s *subtarget) CopyReg(at mir.Cursor, dst, src mach.Reg) {
 		at.Emit(A4_tfrcpp, to, from)
 	case between(CtrRegs64, DoubleRegs):
 		at.Emit(A4_tfrpcp, to, from)
+	case between(HvxVR, HvxVR):
+		at.Emit(V6_vassign, to, from)
+	case between(HvxWR, HvxWR):
+		at.Emit(V6_vcombine, to, mir.Reg(m.Sub(src, SubVsubHi)), mir.Reg(m.Sub(src, SubVsubLo)))
+	case between(HvxQR, HvxQR):
+		at.Emit(V6_pred_and, to, from, from)
 	default:
 		at.Func.Ctx.Fail(at.Origin, "no instruction copies register %s to %s", m.Regs[src].Asm, m.Regs[dst].Asm)
 	}
@@ -69,6 +78,12 @@ func spillOpcodes(class mach.ClassID) (store, load mach.Opcode) {
 		return STriw_pred, LDriw_pred
 	case ModRegs, CtrRegs:
 		return STriw_ctr, LDriw_ctr
+	case HvxVR:
+		return V6_vS32b_ai, V6_vL32b_ai
+	case HvxWR:
+		return PS_vstorerw_ai, PS_vloadrw_ai
+	case HvxQR:
+		return PS_vstorerq_ai, PS_vloadrq_ai
 	}
 	return S2_storeri_io, L2_loadri_io
 }

@@ -182,7 +182,8 @@ func (r *renamer) gatherMentions(in *mir.Instr, reg mach.Reg) (goesOn, ok bool) 
 		if !o.IsPhysical() || !r.f.Machine.Overlap(o.Reg(), reg) {
 			continue
 		}
-		if o.Reg() != reg || o.Is(mir.Implicit) && in.TiedDef(i) < 0 || in.Is(mach.Pseudo) {
+		if o.Reg() != reg || o.Is(mir.Implicit) && in.TiedDef(i) < 0 || in.Is(mach.Pseudo) ||
+			i < len(in.Desc.Operands) && in.Desc.Operands[i].Class == IntRegsLow8 {
 			return false, false
 		}
 		if o.IsDef() && !in.Is(mach.Predicated) && !isTiedResult(in, i) {

@@ -67,6 +67,7 @@ type subtarget struct {
 	smallDataLimit int64
 	// userReserved holds the registers that features such as reserved-r19 keep from the compiler.
 	userReserved mach.UnitSet
+	hvx          vectorUnit
 }
 
 func subtargetOf(f *mir.Func) *subtarget { return f.Target.(*subtarget) }
@@ -96,6 +97,7 @@ func newSubtarget(settings pipeline.Settings) (*subtarget, error) {
 	for feature := range strings.SplitSeq(settings.FunctionFeatures+","+settings.Features, ",") {
 		s.applyFeature(strings.TrimLeft(feature, "+-"), !strings.HasPrefix(feature, "-"))
 	}
+	s.settleVectorUnit()
 	if s.pic {
 		s.smallDataLimit = 0
 	}
@@ -121,6 +123,8 @@ func (s *subtarget) chooseCPU(name string) error {
 func (s *subtarget) applyFeature(name string, on bool) {
 	register, reserves := strings.CutPrefix(name, "reserved-")
 	switch {
+	case strings.HasPrefix(name, "hvx"):
+		s.applyVectorFeature(name, on)
 	case name == "long-calls":
 		s.longCalls = on
 	case name == "small-data" && !on:

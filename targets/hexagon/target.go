@@ -39,8 +39,8 @@ func gatherHooks(settings pipeline.Settings) (*pipeline.Subtarget, error) {
 		return nil, err
 	}
 	return &pipeline.Subtarget{
-		CPU: s.cpu.name, Layout: s.layout, Machine: &Machine, Legal: s.legality(), Own: s,
-		Prepare: &preparation, Build: s, Legalize: s, Select: &selection, MIR: s, Asm: s.dialect(),
+		CPU: s.cpu.name, Layout: s.layout, Machine: s.machine(), Legal: s.legality(), Own: s,
+		Prepare: s.withVectorAddressing(&preparation), Build: s, Legalize: s, Select: s.withVectorRules(&selection), MIR: s, Asm: s.dialect(),
 	}, nil
 }
 

@@ -87,16 +87,18 @@ func (p promotion) rewrite(n dag.Value) (dag.Value, *trace.Rule) {
 		return p.expand(n)
 	}
 	switch op {
-	case dag.Add, dag.Sub, dag.Mul, dag.Shl, dag.SignExtendInReg, dag.Freeze, dag.BuildVector, dag.SplatVector, dag.ScalarToVector,
+	case dag.Add, dag.Sub, dag.Mul, dag.SignExtendInReg, dag.Freeze, dag.BuildVector, dag.SplatVector, dag.ScalarToVector,
 		dag.InsertVectorElt, dag.ExtractVectorElt, dag.FPToSInt, dag.FPToSIntSat, dag.FPToUIntSat, dag.FPToFP16, dag.FPToBF16:
 		return p.redo(op, n, dag.AnyExtend), rulePromote
+	case dag.Shl, dag.Srl, dag.Sra:
+		return p.shifted(n)
 	case dag.FPToUInt:
 		return p.redo(dag.FPToSInt, n, dag.AnyExtend), rulePromote
 	case dag.And, dag.Or, dag.Xor:
 		return p.logic(n), rulePromote
 	case dag.UIntToFP:
 		return p.redo(dag.SIntToFP, n, dag.ZeroExtend), rulePromoteExtended
-	case dag.SDiv, dag.SRem, dag.UDiv, dag.URem, dag.SMin, dag.SMax, dag.UMin, dag.UMax, dag.Abs, dag.Sra, dag.Srl, dag.USubSat,
+	case dag.SDiv, dag.SRem, dag.UDiv, dag.URem, dag.SMin, dag.SMax, dag.UMin, dag.UMax, dag.Abs, dag.USubSat,
 		dag.Ctpop, dag.SIntToFP, dag.FP16ToFP, dag.BF16ToFP, dag.FPowI, dag.FLdexp, dag.AssertSext, dag.AssertZext:
 		return p.redo(op, n, extensionFor(isSigned(op))), rulePromoteExtended
 	case dag.MulHS, dag.MulHU:
@@ -140,6 +142,13 @@ func (p promotion) rewrite(n dag.Value) (dag.Value, *trace.Rule) {
 func (p promotion) extendedOperands(n dag.Value) (x, y dag.Value) {
 	extension := extensionFor(isSigned(p.Op(n)))
 	return p.extended(extension, p.Arg(n, 0)), p.extended(extension, p.Arg(n, 1))
+}
+
+func (p promotion) shifted(n dag.Value) (dag.Value, *trace.Rule) {
+	op := p.Op(n)
+	x := p.extended(pick(op == dag.Shl, dag.AnyExtend, extensionFor(op == dag.Sra)), p.Arg(n, 0))
+	wide := p.NodeWithFlags(op, p.Type(x), p.Flags(n)&dag.Exact, x, p.extended(dag.ZeroExtend, p.Arg(n, 1)))
+	return p.narrowed(p.Type(n), wide), pick(op == dag.Shl, rulePromote, rulePromoteExtended)
 }
 
 // logic extends a constant with zeros, as the immediates of logical instructions are, unless the operation is a "not".

@@ -23,7 +23,7 @@ var reducers = [dag.FirstTargetOp]dag.Op{
 }
 
 func (p *pass) reduce(n dag.Value) dag.Value {
-	v, op := p.vectorOf(p.Arg(n, p.NumArgs(n)-1)), reducers[p.Op(n)]
+	v, op := p.inSingles(p.vectorOf(p.Arg(n, p.NumArgs(n)-1))), reducers[p.Op(n)]
 	if isMask(v.t) {
 		op = logicOp(op)
 	}

@@ -35,7 +35,7 @@ func (p *pass) wordsOf(x dag.Value) []dag.Value {
 	default:
 		return p.listOf(p.asInt(x))
 	}
-	v := p.vectorOf(x)
+	v := p.inSingles(p.vectorOf(x))
 	if piece := p.pieceType(v); piece != vt.None && !isMask(t) {
 		view := p.wordView(piece, t.Bytes())
 		pieces := p.collect(len(v.pieces), func(k int) dag.Value { return p.bitcast(view, v.pieces[k]) })

@@ -26,7 +26,7 @@ func (p *pass) accessInPieces(n dag.Value) (dag.Value, *trace.Rule) {
 	if p.Op(n) == dag.Load {
 		return p.loadInPieces(n, t), ruleSplitMemory
 	}
-	return p.storeInPieces(n, p.inNaturalPieces(p.Arg(n, 1))), ruleSplitMemory
+	return p.storeInPieces(n, p.inSingles(p.inNaturalPieces(p.Arg(n, 1)))), ruleSplitMemory
 }
 
 // wordView returns a legal type of the size of a vector whose lanes are the widest that divide some bytes of it. That

@@ -31,6 +31,9 @@ func (p *pass) expandVector(n dag.Value) (dag.Value, *trace.Rule) {
 			return result, rule
 		}
 	}
+	if halves := p.moveHalves(n, t); halves != dag.None {
+		return halves, ruleSplitInHalves
+	}
 	switch {
 	case op >= dag.BuildVector && op <= dag.ScalarToVector:
 		return p.buildVector(n)
@@ -53,6 +56,43 @@ func (p *pass) expandVector(n dag.Value) (dag.Value, *trace.Rule) {
 // asScalar returns the legal integer of the same size as a vector, or vt.None.
 func (p *pass) asScalar(t vt.Type) vt.Type {
 	return pick(p.Legal.IsTypeLegal(vt.Int(t.Bits())) && !isMask(t), vt.Int(t.Bits()), vt.None)
+}
+
+// halfOfPair returns the type of each register of a pair of vector registers, or vt.None if t is no such pair.
+func (p *pass) halfOfPair(t vt.Type) vt.Type {
+	half := t.WithLanes(t.Lanes() / 2)
+	return pick(t.IsVector() && !isMask(t) && half.Bits() > p.limbBits() && p.Legal.IsTypeLegal(half), half, vt.None)
+}
+
+// inSingles returns a vector with each pair that holds it cut in two.
+func (p *pass) inSingles(v vector) vector {
+	if half := p.halfOfPair(p.pieceType(v)); half != vt.None {
+		v.pieces = p.cut(v, half)
+	}
+	return v
+}
+
+// moveHalves builds, rearranges, loads or stores a pair register by register. It returns dag.None for other nodes.
+func (p *pass) moveHalves(n dag.Value, t vt.Type) dag.Value {
+	op, half := p.Op(n), p.halfOfPair(t)
+	switch {
+	case half == vt.None:
+	case op >= dag.BuildVector && op <= dag.ScalarToVector:
+		return p.assemble(t, p.cut(vector{t, p.listedLanes(n)}, half))
+	case op == dag.InsertVectorElt || op == dag.ExtractVectorElt:
+		if p.Op(p.Arg(n, p.NumArgs(n)-1)) == dag.Constant {
+			return p.moveOneLane(n)
+		}
+	case op >= dag.ConcatVectors && op <= dag.VectorShuffle:
+		sources := p.vectorOperands(n)
+		return p.assemble(t, p.collect(2, func(k int) dag.Value { return p.gatherRun(n, sources, half, k) }))
+	case op == dag.Load:
+		low, high := p.loadPart(n, dag.NoExt, half, half, 0), p.loadPart(n, dag.NoExt, half, half, half.Bytes())
+		return p.Merge(p.Node(dag.ConcatVectors, t, low, high), p.JoinChains(low.Result(1), high.Result(1)))
+	case op == dag.Store:
+		return p.storeInPieces(n, p.inSingles(p.vectorOf(p.Arg(n, 1))))
+	}
+	return dag.None
 }
 
 // inHalves does a lane-wise operation on each half of its vectors, if the target has it for those.
@@ -157,7 +197,7 @@ func (p *pass) expandOnMask(n dag.Value, mask vt.Type) (dag.Value, *trace.Rule) 
 
 func (p *pass) buildVector(n dag.Value) (dag.Value, *trace.Rule) {
 	t, lanes := p.Type(n), p.listedLanes(n)
-	splat := p.SplatOf(n)
+	splat := p.soleLane(n)
 	switch {
 	case p.Op(n) != dag.BuildVector && (p.Op(n) != dag.SplatVector || p.has(dag.BuildVector, t) && !p.has(dag.SplatVector, t)):
 		return p.Node(dag.BuildVector, t, lanes...), ruleBuildVector
@@ -194,6 +234,21 @@ func (p *pass) buildVector(n dag.Value) (dag.Value, *trace.Rule) {
 	return slot.Load(p.DAG, p.JoinChains(stores...), t), ruleBuildVector
 }
 
+// soleLane returns the one value that all defined lanes of a vector have, or dag.None.
+func (p *pass) soleLane(n dag.Value) dag.Value {
+	sole := dag.None
+	for _, lane := range p.Args(n) {
+		switch {
+		case p.IsUndef(lane):
+		case sole != dag.None && lane != sole:
+			return dag.None
+		default:
+			sole = lane
+		}
+	}
+	return sole
+}
+
 // moveLanes expands the operations that rearrange the lanes of legal vectors.
 func (p *pass) moveLanes(n dag.Value) (dag.Value, *trace.Rule) {
 	op, t, x := p.Op(n), p.Type(n), p.Arg(n, 0)
@@ -213,6 +268,10 @@ func (p *pass) moveLanes(n dag.Value) (dag.Value, *trace.Rule) {
 		lanes := p.lanesOf(p.vectorOf(x))
 		lanes[at] = p.asElement(t, p.Arg(n, 1))
 		return p.assemble(t, lanes), ruleScalarize
+	case dag.InsertSubvector:
+		if p.Legal.IsLegal(dag.VectorShuffle, t) {
+			return p.gatherRun(n, p.vectorOperands(n), t, 0), ruleMoveLanes
+		}
 	case dag.ConcatVectors:
 		var words []dag.Value
 		for _, part := range p.Args(n) {

@@ -64,7 +64,7 @@ func (p *pass) listedLanes(n dag.Value) []dag.Value {
 }
 
 func (p *pass) moveOneLane(n dag.Value) dag.Value {
-	t, v := p.Type(n), p.vectorOf(p.Arg(n, 0))
+	t, v := p.Type(n), p.inSingles(p.vectorOf(p.Arg(n, 0)))
 	i := int(p.Number(p.Arg(n, p.NumArgs(n)-1)))
 	switch {
 	case i < 0 || i >= v.t.Lanes():
@@ -80,7 +80,7 @@ func (p *pass) moveOneLane(n dag.Value) dag.Value {
 	}
 	pieces, k := p.listOf(v.pieces...), i/piece.Lanes()
 	pieces[k] = p.Node(dag.InsertVectorElt, piece, pieces[k], p.asElement(piece, x), p.index(i%piece.Lanes()))
-	return p.join(t, pieces...)
+	return p.assemble(t, pieces)
 }
 
 // laneSource says from which operand and lane a node that only moves lanes takes lane i. The lane is -1 if any will do.

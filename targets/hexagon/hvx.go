@@ -1,0 +1,288 @@
+package hexagon
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"dagbolt/core/abi"
+	"dagbolt/core/asm"
+	"dagbolt/core/dag"
+	"dagbolt/core/dag/isel"
+	"dagbolt/core/ir"
+	"dagbolt/core/mach"
+	"dagbolt/core/mir"
+	"dagbolt/core/prepare"
+	"dagbolt/core/rules"
+	"dagbolt/core/vt"
+)
+
+//go:generate go run dagbolt/core/rules/gen -table vectorRules -o hvx_gen.go hvx.rules
+
+const (
+	longVectorBytes  = 128
+	shortVectorBytes = 64
+	firstHVX         = 60
+	// firstFloatHVX is the first version in which llc passes vectors of floats in vector registers.
+	firstFloatHVX = 68
+)
+
+// vectorUnit is the HVX that the features ask for. The zero value is none.
+type vectorUnit struct{ version, bytes int }
+
+// applyVectorFeature follows an entry of -mattr that starts with "hvx".
+func (s *subtarget) applyVectorFeature(name string, on bool) {
+	version, err := strconv.Atoi(strings.TrimPrefix(name, "hvxv"))
+	switch {
+	case name == "hvx" && !on:
+		s.hvx.version = 0
+	case err == nil && !on:
+		if s.hvx.version = min(s.hvx.version, version-1); s.hvx.version < firstHVX {
+			s.hvx.version = 0
+		}
+	case !on:
+	case err == nil:
+		s.hvx.version = max(s.hvx.version, version)
+	case name == "hvx-length64b":
+		s.hvx.bytes = shortVectorBytes
+	case name == "hvx-length128b":
+		s.hvx.bytes = longVectorBytes
+	case name == "hvx" && s.hvx.version == 0:
+		s.hvx.version = s.cpu.version
+	}
+}
+
+// settleVectorUnit completes the choice once all features are known. A length alone asks for the processor's own HVX.
+func (s *subtarget) settleVectorUnit() {
+	if s.hvx.version == 0 && s.hvx.bytes != 0 {
+		s.hvx.version = s.cpu.version
+	}
+	if min(s.hvx.version, s.cpu.version) < firstHVX {
+		s.hvx = vectorUnit{}
+		return
+	}
+	if s.hvx.bytes == 0 {
+		s.hvx.bytes = longVectorBytes
+	}
+	for _, level := range [...]struct {
+		version int
+		feature uint32
+	}{{firstHVX, FeatureHvx}, {62, FeatureHvx62}, {65, FeatureHvx65}, {66, FeatureHvx66}} {
+		if min(s.hvx.version, s.cpu.version) >= level.version {
+			s.features |= level.feature
+		}
+	}
+}
+
+// machine returns the description that has the subtarget's vector length.
+func (s *subtarget) machine() *mach.Machine {
+	if s.hvx.bytes == shortVectorBytes {
+		return shortVectorMachine()
+	}
+	return &Machine
+}
+
+var shortVectorMachine = sync.OnceValue(func() *mach.Machine {
+	m := Machine
+	m.Classes, m.Instrs = slices.Clone(m.Classes), slices.Clone(m.Instrs)
+	for _, id := range [...]mach.ClassID{HvxVR, HvxWR, HvxQR} {
+		class := &m.Classes[id]
+		class.Size, class.Align, class.Types = class.Size/2, class.Align/2, slices.Clone(class.Types)
+		for i, t := range class.Types {
+			class.Types[i] = t.WithLanes(t.Lanes() / 2)
+		}
+	}
+	for i := range m.Instrs {
+		if desc := &m.Instrs[i]; isVector(desc) && desc.Is(mach.MayLoad|mach.MayStore) {
+			signature := *desc.Signature
+			signature.Operands = slices.Clone(signature.Operands)
+			for k := range signature.Operands {
+				if field := &signature.Operands[k]; field.Shift != 0 {
+					field.Shift--
+				}
+			}
+			desc.Signature, desc.Access = &signature, desc.Access/2
+		}
+	}
+	return &m
+})
+
+func isVector(desc *mach.Desc) bool { return desc.Fields[FieldVector] != 0 }
+
+func isVectorClass(class mach.ClassID) bool {
+	return class == HvxVR || class == HvxWR || class == HvxQR
+}
+
+// printVectorOffset prints an offset in bytes as a number of vectors.
+func printVectorOffset(p *asm.Printer, in *mir.Instr, index int, _ string) {
+	p.Int(in.Operands[index].Imm >> in.Desc.Operands[index].Shift)
+}
+
+// single returns the type of one register with the given lanes.
+func (u vectorUnit) single(element vt.Type) vt.Type {
+	return vt.Vector(u.bytes/element.Bytes(), element)
+}
+
+// isSingle and isPair report whether a type fills one vector register, or two.
+func (u vectorUnit) isSingle(t vt.Type) bool { return hasVectorLanes(t) && t.Bytes() == u.bytes }
+
+func (u vectorUnit) isPair(t vt.Type) bool { return hasVectorLanes(t) && t.Bytes() == 2*u.bytes }
+
+// isMask reports whether a type lives in a vector predicate, where a lane has a bit for each of its bytes.
+func (u vectorUnit) isMask(t vt.Type) bool {
+	return t.IsVector() && t.Element() == vt.I1 && (t.Lanes() == u.bytes || t.Lanes() == u.bytes/2 || t.Lanes() == u.bytes/4)
+}
+
+// lanesFor returns the vector that a predicate of the type selects in.
+func (u vectorUnit) lanesFor(mask vt.Type) vt.Type {
+	return mask.WithElement(vt.Int(8 * u.bytes / mask.Lanes()))
+}
+
+var vectorElements = [...]vt.Type{vt.I8, vt.I16, vt.I32}
+
+func hasVectorLanes(t vt.Type) bool {
+	return t.IsVector() && slices.Contains(vectorElements[:], t.Element())
+}
+
+func pairOfVectors(single vt.Type) vt.Type { return single.WithLanes(2 * single.Lanes()) }
+
+func (s *subtarget) declareVectors(l *dag.Legality) {
+	if !s.has(FeatureHvx) {
+		return
+	}
+	for _, element := range vectorElements {
+		t := s.hvx.single(element)
+		pair, mask := pairOfVectors(t), t.WithElement(vt.I1)
+		l.AddTypes(HvxVR, t)
+		l.AddTypes(HvxWR, pair)
+		l.AddTypes(HvxQR, mask)
+		l.SetMisaligned(dag.Legal, t, pair)
+		l.Set(dag.Legal, t, dag.Add, dag.Sub, dag.Mul, dag.And, dag.Or, dag.Xor, dag.SetCC, dag.VSelect, dag.Truncate, dag.SplatVector,
+			dag.VectorShuffle)
+		l.Set(dag.Custom, t, dag.Select, dag.InsertVectorElt, dag.ExtractVectorElt, dag.ExtractSubvector, dag.MaskedLoad, dag.MaskedStore)
+		l.ExpandConds(t, dag.SetNE, dag.SetGE, dag.SetLE, dag.SetUGE, dag.SetULE)
+		l.Set(dag.Legal, pair, dag.SignExtend, dag.ZeroExtend, dag.AnyExtend)
+		l.Set(dag.Custom, pair, dag.ConcatVectors, dag.Mul)
+		l.Set(dag.Expand, pair, dag.Load, dag.Store)
+		l.Set(dag.Legal, mask, dag.And, dag.Or, dag.Xor)
+		l.Set(dag.Custom, mask, dag.BuildVector, dag.Bitcast)
+		for _, part := range [...]vt.Type{t.WithLanes(t.Lanes() / 2), t.WithLanes(t.Lanes() / 4)} {
+			l.Set(dag.Custom, part, dag.Load, dag.Store)
+		}
+	}
+	s.declareVectorArithmetic(l)
+}
+
+// declareVectorArithmetic lists what depends on the width of the lanes or on the version.
+func (s *subtarget) declareVectorArithmetic(l *dag.Legality) {
+	bytes, halves, words := s.hvx.single(vt.I8), s.hvx.single(vt.I16), s.hvx.single(vt.I32)
+	for _, t := range [...]vt.Type{halves, words} {
+		l.Set(dag.Legal, t, dag.Shl, dag.Srl, dag.Sra, dag.SMin, dag.SMax, dag.Abs, dag.SAddSat, dag.SSubSat, dag.Ctlz)
+	}
+	for _, t := range [...]vt.Type{bytes, halves} {
+		l.Set(dag.Legal, t, dag.UMin, dag.UMax, dag.UAddSat, dag.USubSat, dag.MulHS, dag.MulHU)
+	}
+	l.Set(dag.Custom, bytes, dag.Shl, dag.Srl, dag.Sra)
+	l.Set(dag.Promote, bytes, dag.Ctpop, dag.Ctlz, dag.CtlzZeroUndef)
+	l.Set(dag.Legal, halves, dag.Ctpop)
+	l.Set(dag.Custom, words, dag.Ctpop)
+	if s.has(FeatureHvx62) {
+		l.Set(dag.Legal, bytes, dag.SMin, dag.SMax, dag.SAddSat, dag.SSubSat)
+		l.Set(dag.Legal, words, dag.UAddSat, dag.USubSat)
+	}
+	if s.has(FeatureHvx65) {
+		l.Set(dag.Legal, bytes, dag.Abs)
+	}
+	if s.has(FeatureHvx66) {
+		l.Set(dag.Legal, words, dag.Rotr)
+	}
+}
+
+// withVectorRules returns the selection rules, with HVX's first if there is one.
+func (s *subtarget) withVectorRules(scalar *isel.Target) *isel.Target {
+	if !s.has(FeatureHvx) {
+		return scalar
+	}
+	all := *scalar
+	all.Select = append([]*rules.Table{&vectorRules}, scalar.Select...)
+	return &all
+}
+
+// withVectorAddressing returns the hooks of preparation, with the offsets that a vector access can add.
+func (s *subtarget) withVectorAddressing(scalar *prepare.Target) *prepare.Target {
+	if !s.has(FeatureHvx) {
+		return scalar
+	}
+	hooks, unit := *scalar, int64(s.hvx.bytes)
+	inVectors := func(otherwise func(*ir.Type, int64) bool, limit int64) func(*ir.Type, int64) bool {
+		return func(access *ir.Type, bytes int64) bool {
+			if !s.hvx.isSingle(access.VT) && !s.hvx.isPair(access.VT) {
+				return otherwise(access, bytes)
+			}
+			return bytes%unit == 0 && -limit <= bytes/unit && bytes/unit < limit
+		}
+	}
+	hooks.LegalOffset, hooks.PostIncrement = inVectors(scalar.LegalOffset, 8), inVectors(scalar.PostIncrement, 4)
+	hooks.LegalScale = func(access *ir.Type, scale int64) bool {
+		return access.VT.Bytes() < s.hvx.bytes && scalar.LegalScale(access, scale)
+	}
+	return &hooks
+}
+
+// vectorBreakdown says how a value travels in vector registers, if it does.
+func (s *subtarget) vectorBreakdown(t vt.Type) (abi.Breakdown, bool) {
+	u := s.hvx
+	switch {
+	case u.bytes == 0 || !t.IsVector():
+	case u.isMask(t):
+		return abi.Breakdown{Piece: t, Pieces: 1, Part: u.lanesFor(t), Parts: 1}, true
+	case t.IsFloat() && u.version >= firstFloatHVX && (u.isSingle(t.AsInt()) || u.isPair(t.AsInt())):
+		return abi.Breakdown{Piece: vt.Int(t.Bits()), Pieces: 1, Part: t.AsInt(), Parts: 1}, true
+	case hasVectorLanes(t) && 2*t.Bytes() >= u.bytes:
+		piece := u.single(t.Element())
+		if t.Bytes() > u.bytes {
+			piece = pairOfVectors(piece)
+		}
+		count := (t.Lanes() + piece.Lanes() - 1) / piece.Lanes()
+		return abi.Breakdown{Piece: piece, Pieces: count, Part: piece, Parts: count}, true
+	}
+	return abi.Breakdown{}, false
+}
+
+var (
+	argumentVectors     = []mach.Reg{V0, V1, V2, V3, V4, V5, V6, V7, V8, V9, V10, V11, V12, V13, V14, V15}
+	argumentVectorPairs = []mach.Reg{W0, W1, W2, W3, W4, W5, W6, W7}
+)
+
+// vectorRegisters has a bit for each vector register that earlier arguments took.
+type vectorRegisters uint32
+
+// take gives a part the first free register, or pair, below the limit, and reports whether there was one.
+func (taken *vectorRegisters) take(part *abi.Part, isPair bool, limit int) bool {
+	registers, width := argumentVectors, 1
+	if isPair {
+		registers, width = argumentVectorPairs, 2
+	}
+	for i := range limit / width {
+		if wanted := vectorRegisters(1<<width-1) << (i * width); *taken&wanted == 0 {
+			*taken, part.Registers = *taken|wanted, registers[i:i+1]
+			return true
+		}
+	}
+	return false
+}
+
+func (u vectorUnit) holds(t vt.Type) bool { return u.isSingle(t) || u.isPair(t) }
+
+// assignVector places an argument that vector registers hold.
+func (s *subtarget) assignVector(list *abi.List, part *abi.Part, taken *vectorRegisters) {
+	if part.Has(abi.Unnamed) || !taken.take(part, s.hvx.isPair(part.Type), len(argumentVectors)) {
+		part.Offset = list.Allocate(part.Type.Bytes(), s.hvx.bytes)
+	}
+}
+
+// assignVectorResult gives a result v0 or v1:0, and reports whether that was free.
+func (s *subtarget) assignVectorResult(part *abi.Part, taken *vectorRegisters) bool {
+	return taken.take(part, s.hvx.isPair(part.Type), part.Type.Bytes()/s.hvx.bytes)
+}
