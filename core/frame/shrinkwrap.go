@@ -98,7 +98,7 @@ func needsFrame(b *mir.Block, guarded *mach.UnitSet) bool {
 		}
 		for i := range in.Operands {
 			o := &in.Operands[i]
-			named := o.IsPhysical() && !(in.Is(mach.Return) && o.Is(mir.Implicit)) && !f.IsConstantReg(o.Reg())
+			named := o.IsPhysical() && (!in.Is(mach.Return) || !o.Is(mir.Implicit)) && !f.IsConstantReg(o.Reg())
 			if o.Kind == mir.KindFrameIndex || named && guarded.Overlaps(f.Machine.Units(o.Reg())) {
 				return true
 			}

@@ -78,7 +78,7 @@ type VReg struct {
 func (f *Func) Reset(name string, ctx *trace.Context, machine *mach.Machine, target Target) {
 	f.instrs.reset()
 	f.operands.reset()
-	f.Tables.reset()
+	f.resetTables()
 	*f = Func{
 		Name: name, Ctx: ctx, Machine: machine, Target: target, VRegs: f.VRegs[:0], Tables: f.Tables,
 		Frame:  Frame{Objects: f.Frame.Objects[:0], Saved: f.Frame.Saved[:0]},

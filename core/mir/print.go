@@ -210,7 +210,8 @@ func (f *Func) OperandText(o Operand) string {
 	case KindFPImm:
 		if o.Index == 32 {
 			return "float " + strconv.FormatFloat(float64(math.Float32frombits(uint32(o.Imm))), 'e', -1, 32)
-		} else if o.Index == 64 {
+		}
+		if o.Index == 64 {
 			return "double " + strconv.FormatFloat(math.Float64frombits(uint64(o.Imm)), 'e', -1, 64)
 		}
 		return fmt.Sprintf("f%d 0x%X", o.Index, uint64(o.Imm))

@@ -30,7 +30,7 @@ type Tables struct {
 	poolIDs   map[string]int
 }
 
-func (t *Tables) reset() {
+func (t *Tables) resetTables() {
 	clear(t.symbolIDs)
 	clear(t.poolIDs)
 	*t = Tables{

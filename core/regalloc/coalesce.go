@@ -133,9 +133,10 @@ func (c *coalescer) resolve(o mir.Operand) mir.Operand {
 
 func (c *coalescer) join(in *mir.Instr) {
 	into, from := c.resolve(in.Operands[0]), c.resolve(in.Operands[1])
-	if into.Sub == from.Sub {
+	switch into.Sub {
+	case from.Sub:
 		into.Sub, from.Sub = 0, 0
-	} else if into.Sub == 0 {
+	case 0:
 		into, from = from, into
 	}
 	m, fromClass := c.f.Machine, c.f.ClassOf(from.Reg())

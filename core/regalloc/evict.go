@@ -10,6 +10,10 @@ import (
 // maxVictims keeps a long piece from evicting a crowd, and the search for one short.
 const maxVictims = 10
 
+// clearLead is how much denser a piece cut within a block must be to evict. Cutting it again costs one reload, less than
+// a new spill, whose pieces would evict in their turn.
+const clearLead = 4
+
 // evictFor gives a piece the register whose holders are lightest, if all of them are lighter than it is.
 func (a *allocator) evictFor(id pieceID, clobbered *mach.UnitSet) bool {
 	p := &a.pieces[id]
@@ -74,6 +78,9 @@ func (a *allocator) findVictims(p *piece, r mach.Reg, limit float32) (heaviest f
 func (a *allocator) mayEvict(p, victim *piece) bool {
 	if p.weight == unspillable {
 		return victim.weight != unspillable || len(a.orderOf(victim.vreg)) > len(a.orderOf(p.vreg))
+	}
+	if p.depth == cutInBlock && p.weight < tight && (a.isLocal(victim) || victim.weight*clearLead >= p.weight) {
+		return false
 	}
 	return victim.weight < p.weight && (p.cascade == 0 || victim.cascade < p.cascade)
 }

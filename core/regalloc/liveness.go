@@ -18,9 +18,8 @@ const (
 	stride  = 4
 )
 
-func (p position) index() int    { return int(p / stride) }
-func (p position) gap() position { return p &^ (stride - 1) }
-func (p position) isGap() bool   { return p%stride == atGap }
+func (p position) index() int  { return int(p / stride) }
+func (p position) isGap() bool { return p%stride == atGap }
 
 func gapOf(index int) position { return position(index * stride) }
 

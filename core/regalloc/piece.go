@@ -43,7 +43,7 @@ type piece struct {
 	// cascade keeps evictions from going round in circles: a piece evicts only those of an older cascade.
 	cascade int32
 	sibling pieceID
-	// depth counts the region splits that led to the piece.
+	// depth counts the region splits that led to the piece, or is cutInBlock.
 	depth uint8
 	// deferred is set once the piece has failed and waits for all others to have had a try.
 	deferred bool
@@ -55,6 +55,7 @@ const (
 	tight       = math.MaxFloat32 / 1024
 	// weightBias keeps short pieces from outweighing all others.
 	weightBias = 25 * stride
+	cutInBlock = math.MaxUint8
 )
 
 func (p *piece) start() position { return p.spans[0].start }

@@ -88,6 +88,17 @@ func TestSpillsStayOutOfLoops(t *testing.T) {
 	}
 }
 
+func TestOneSpillCausesNoChainOfOthers(t *testing.T) {
+	var f mir.Func
+	at := toy.Start(&f)
+	regs := values(at, 12)
+	output(at, regs)
+	output(at, regs)
+	if allocate(&f); len(f.Frame.Objects) > 3 {
+		t.Errorf("twelve values in ten registers take %d slots:\n%s", len(f.Frame.Objects), &f)
+	}
+}
+
 func TestConstantsAreRepeatedNotSpilled(t *testing.T) {
 	var f mir.Func
 	at := toy.Start(&f)

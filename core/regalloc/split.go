@@ -46,7 +46,7 @@ func (a *allocator) addLocal(parent *piece, touches []touch) {
 		}
 	}
 	a.appendClipped(base, parent.spans, start, touches[len(touches)-1].reach())
-	a.enqueue(a.newPiece(parent.vreg, a.spansFrom(base), touches, math.MaxUint8))
+	a.enqueue(a.newPiece(parent.vreg, a.spansFrom(base), touches, cutInBlock))
 }
 
 // splitLocal cuts a piece within one block at every call or else at the widest gap between its touches.
