@@ -1,6 +1,7 @@
 package hexagon
 
 import (
+	"math"
 	"slices"
 
 	"dagbolt/core/mach"
@@ -29,15 +30,19 @@ const (
 	maxArmLength = 6
 	// maxFlattened bounds the instructions and muxes of both arms together.
 	maxFlattened = 9
+	// maxJoinPreds bounds the work of finding an arm's inputs among a phi's.
+	maxJoinPreds = 64
 	// An arm that runs less often than rareArm is worth flattening only if it hides in free slots.
 	rareArm, maxRareLength = 0.15, 2
 )
 
-type flattener struct{ order []*mir.Block }
+type flattener struct{ order, heads []*mir.Block }
 
+// flattenBranches works from the inside out. A short join is merged at once, since the result may be an arm in turn; long
+// ones wait until the end, so that no instruction moves once for every fork above it.
 func flattenBranches(f *mir.Func) {
 	s := mir.Scratch[flattener](f)
-	s.order = append(s.order[:0], f.Flow().Order...)
+	s.order, s.heads = append(s.order[:0], f.Flow().Order...), s.heads[:0]
 	var defs *mir.UseDefs
 	for _, head := range slices.Backward(s.order) {
 		for !head.IsRemoved() {
@@ -49,6 +54,12 @@ func flattenBranches(f *mir.Func) {
 				defs = f.UseDefs()
 			}
 			k.flatten(defs)
+			mergeSuccessor(head, 2*maxFlattened)
+			s.heads = append(s.heads, head)
+		}
+	}
+	for _, head := range slices.Backward(s.heads) {
+		for !head.IsRemoved() && mergeSuccessor(head, math.MaxInt) {
 		}
 	}
 	if defs != nil {
@@ -81,7 +92,7 @@ func matchFork(head *mir.Block) (k fork, ok bool) {
 	case afterTrue == afterFalse:
 		k.join = afterTrue
 	}
-	return k, k.join != nil && k.join != head
+	return k, k.join != nil && k.join != head && len(k.join.Preds) <= maxJoinPreds
 }
 
 func (k *fork) isWorthFlattening() bool {
@@ -165,18 +176,25 @@ func (k *fork) flatten(defs *mir.UseDefs) {
 		}
 	}
 	k.head.AddSucc(k.join, mir.Always)
-	k.continueAtJoin()
+	k.head.JumpTo(k.join)
+	k.head.TidyBranches()
 }
 
-// continueAtJoin makes the join part of the head, or else jumps to it.
-func (k *fork) continueAtJoin() {
-	head, join := k.head, k.join
-	if len(join.Preds) > 1 || join.IsPinned() {
-		head.JumpTo(join)
-		head.TidyBranches()
-		return
+// mergeSuccessor appends to a block the one to which it jumps, if nothing else leads there and that is short enough.
+func mergeSuccessor(head *mir.Block, maxLength int) bool {
+	ends, ok := head.Branches()
+	join := ends.Else
+	if !ok || ends.Cond != nil || len(head.Succs) != 1 || join == nil || join == head || len(join.Preds) > 1 || join.IsPinned() {
+		return false
 	}
-	join.MakeJumpExplicit()
+	for in := mir.SkipDebug(join.First); in != nil; in = mir.SkipDebug(in.Next) {
+		if maxLength--; maxLength < 0 {
+			return false
+		}
+	}
+	if join.MakeJumpExplicit(); ends.Jump != nil {
+		ends.Jump.Remove()
+	}
 	for in := range join.Instrs() {
 		if head.AtEnd(in.Origin).Insert(in); in.Op == mach.PHI {
 			head.Func.Morph(in, mach.COPY, in.Operands[:2]...)
@@ -186,6 +204,7 @@ func (k *fork) continueAtJoin() {
 	join.MoveSuccsTo(head)
 	head.Func.RemoveBlock(join)
 	head.TidyBranches()
+	return true
 }
 
 // emitChoice returns an operand that holds x if the condition is true and y if not.

@@ -62,8 +62,8 @@ func (m *moduloSchedule) measureChains() {
 
 func (m *moduloSchedule) stageOf(i int) int { return m.times[i] / m.interval }
 
-// leastInterval returns a bound below which either the slots or a cycle of dependences cannot be satisfied.
-func (m *moduloSchedule) leastInterval() int {
+// resourceBound returns the least interval for which there are enough slots.
+func (m *moduloSchedule) resourceBound() int {
 	words, lowSlots, highSlots := 0, 0, 0
 	for _, d := range m.demands {
 		if words += d.words; d.desc == nil {
@@ -75,13 +75,17 @@ func (m *moduloSchedule) leastInterval() int {
 			highSlots++
 		}
 	}
-	least, enough := max((words+packetWords-1)/packetWords, (lowSlots+1)/2, (highSlots+1)/2, 1), len(m.demands)
-	for least < enough {
-		m.begin((least + enough) / 2)
-		if m.propagate(len(m.demands) + m.interval) {
-			enough = m.interval
+	return max((words+packetWords-1)/packetWords, (lowSlots+1)/2, (highSlots+1)/2, 1)
+}
+
+// leastInterval returns the first interval from least on that the dependences allow, given one that they do. Most loops
+// have no slack at all, so it asks about that first.
+func (m *moduloSchedule) leastInterval(least, enough, maxStages int) int {
+	for probe := enough - 1; least < enough; probe = (least + enough) / 2 {
+		if m.begin(probe); m.propagate(probe * maxStages) {
+			enough = probe
 		} else {
-			least = m.interval + 1
+			least = probe + 1
 		}
 	}
 	return least

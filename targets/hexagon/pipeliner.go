@@ -88,12 +88,14 @@ func (p *pipeliner) pipeline(loop *mir.Block, setup *mir.Instr) {
 		maxStages = min(maxStagesKnown, int(setup.Operands[1].Imm)-1)
 	}
 	length, shared := p.measureBody()
-	p.gatherConstraints()
+	p.modulo.reset(f.Machine, p.body)
+	least := length
+	if bound := p.modulo.resourceBound(); bound < length && maxStages > 1 {
+		p.gatherConstraints()
+		least = p.modulo.leastInterval(bound, length, maxStages)
+	}
 	// The steps grow with the distance from the least interval, which bounds the search.
-	for least, interval := p.modulo.leastInterval(), 0; maxStages > 1; {
-		if interval = max(least, interval+1+(interval-least)/2); interval >= length {
-			break
-		}
+	for interval := least; interval < length; interval += 1 + (interval-least)/2 {
 		if !p.modulo.solve(f.Ctx, interval, maxStages) || p.modulo.stages == 1 || !p.fitsRegisters(shared) {
 			continue
 		}
@@ -127,7 +129,6 @@ func (p *pipeliner) gatherConstraints() {
 		p.add(p.cloneForAnyIteration(in))
 	}
 	count := int16(len(p.body))
-	p.modulo.reset(p.f.Machine, p.body)
 	for _, e := range p.edges {
 		if latency := e.kind.latency(); e.from < count {
 			if e.kind == depNewValue || e.kind == depExclusive && e.to >= count {
