@@ -7,7 +7,7 @@ import (
 	"dagbolt/core/trace"
 )
 
-// Table is a list of rules in the order in which they are tried. Generated code builds one with Load.
+// Table is a list of rules in the order in which they are tried. Generated code declares one and loads it.
 type Table struct {
 	Rules []trace.Rule
 	Rows  []Row
@@ -40,8 +40,9 @@ func Bool(b bool) int64 {
 	return 0
 }
 
-// Load indexes a table by root kind and registers its rules. Call it only from a package-level initializer.
-func Load(t Table) Table {
+// Load indexes a table by root kind and registers its rules, while packages initialize. A table that no call touches in its
+// declaration is static data, which is far smaller in wasm than code that builds it.
+func (t *Table) Load() {
 	for i := range t.Rules {
 		trace.Register(&t.Rules[i])
 	}
@@ -61,7 +62,6 @@ func Load(t Table) Table {
 		*start--
 		t.byRoot[*start] = &t.Rows[i]
 	}
-	return t
 }
 
 // RowsFor returns the rows for a root kind, in the order in which they are tried.

@@ -10,7 +10,7 @@ import (
 	"dagbolt/core/vt"
 )
 
-var vectorRules = rules.Load(rules.Table{
+var vectorRules = rules.Table{
 	Rules: []trace.Rule{
 		{Name: "hvx-access", Optional: false, Text: "n@(anyload ...) => [selectVectorAccess(n)]", Doc: "A whole vector is loaded or stored, with vmemu if the address may be unaligned. The instruction adds a few vectors to it."},
 		{Name: "hvx-access", Optional: false, Text: "n@(anystore ...) => [selectVectorAccess(n)]", Doc: "A whole vector is loaded or stored, with vmemu if the address may be unaligned. The instruction adds a few vectors to it."},
@@ -344,4 +344,6 @@ var vectorRules = rules.Load(rules.Table{
 			s[0] = int64(r0)
 		},
 	},
-})
+}
+
+func init() { vectorRules.Load() }

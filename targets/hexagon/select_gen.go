@@ -10,7 +10,7 @@ import (
 	"dagbolt/core/vt"
 )
 
-var selectionRules = rules.Load(rules.Table{
+var selectionRules = rules.Table{
 	Rules: []trace.Rule{
 		{Name: "jump", Optional: false, Text: "(br b) => (J2_jump b)", Doc: "Jumps to a block."},
 		{Name: "jump-if-false", Optional: true, Text: "(brcond (xor p -1) b) => (J2_jumpf p b)", Doc: "A jump on an inverted condition tests for false instead."},
@@ -1227,4 +1227,6 @@ var selectionRules = rules.Load(rules.Table{
 			s[0] = int64(r0)
 		},
 	},
-})
+}
+
+func init() { selectionRules.Load() }

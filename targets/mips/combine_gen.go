@@ -8,7 +8,7 @@ import (
 	"dagbolt/core/trace"
 )
 
-var combineRules = rules.Load(rules.Table{
+var combineRules = rules.Table{
 	Rules: []trace.Rule{
 		{Name: "madd", Optional: true, Text: "(add:i64 p@(mul x y) z) if canAccumulate(p) => [addProduct(x, y, z)]", Doc: "A 64-bit sum with the product of two words is computed in HI and LO by one madd, with no carry to handle."},
 		{Name: "msub", Optional: true, Text: "(sub:i64 z p@(mul x y)) if canAccumulate(p) => [subtractProduct(x, y, z)]", Doc: "A 64-bit difference with the product of two words is computed in HI and LO by one msub, with no borrow to handle."},
@@ -44,4 +44,6 @@ var combineRules = rules.Load(rules.Table{
 			s[0] = int64(r0)
 		},
 	},
-})
+}
+
+func init() { combineRules.Load() }

@@ -8,7 +8,7 @@ import (
 	"dagbolt/core/trace"
 )
 
-var vectorRules = rules.Load(rules.Table{
+var vectorRules = rules.Table{
 	Rules: []trace.Rule{
 		{Name: "vector-memory", Optional: false, Text: "(load:v16i8 (byteLaneAddress base offset)) => (LD_B base offset)", Doc: "Loads or stores a vector at a base register plus a 10-bit offset, counted in lanes."},
 		{Name: "vector-memory", Optional: false, Text: "(load:v8i16 (halfLaneAddress base offset)) => (LD_H base offset)", Doc: "Loads or stores a vector at a base register plus a 10-bit offset, counted in lanes."},
@@ -652,4 +652,6 @@ var vectorRules = rules.Load(rules.Table{
 		},
 	},
 	NodeFuncs: []string{"byteLaneAddress", "halfLaneAddress", "wordLaneAddress", "doubleLaneAddress", "splatConstant", "", "", "rules.Bits", "rules.OneUse", "laneAmount", "splatByte", "selectExtractLane", "selectInsertLane", "selectSplat", "selectShuffle", "reordersLanes", "selectReordering", "isVectorTest", "branchOnVector", "selectIntrinsic"},
-})
+}
+
+func init() { vectorRules.Load() }

@@ -8,7 +8,7 @@ import (
 	"dagbolt/core/trace"
 )
 
-var preprocessRules = rules.Load(rules.Table{
+var preprocessRules = rules.Table{
 	Rules: []trace.Rule{
 		{Name: "shared-hi", Optional: true, Text: "(add (add hi (Lo s)) (const c)) if keepsUpperHalf(s, c) => (add hi (Lo [moved(s, c)]))", Doc: "An offset within a global's alignment cannot change the upper half of its address, so neighbouring fields share one lui."},
 		{Name: "symbol-offset", Optional: true, Text: "(add a@(add (Hi h) (Lo l)) (const c)) if oneUse(a) && areHalves(h, l) => (add (Hi [moved(h, c)]) (Lo [moved(l, c)]))", Doc: "The linker adds a constant offset to a symbol for free."},
@@ -114,4 +114,6 @@ var preprocessRules = rules.Load(rules.Table{
 			s[0] = int64(r0)
 		},
 	},
-})
+}
+
+func init() { preprocessRules.Load() }

@@ -8,7 +8,7 @@ import (
 	"dagbolt/core/trace"
 )
 
-var selectionRules = rules.Load(rules.Table{
+var selectionRules = rules.Table{
 	Rules: []trace.Rule{
 		{Name: "constant-signed", Optional: true, Text: "(const c) if simm16(c) => (ADDiu $ZERO c)", Doc: "A signed 16-bit constant is added to $zero."},
 		{Name: "constant-unsigned", Optional: true, Text: "(const c) if uimm16(c) => (ORi $ZERO c)", Doc: "An unsigned 16-bit constant is or-ed into $zero."},
@@ -624,4 +624,6 @@ var selectionRules = rules.Load(rules.Table{
 		},
 	},
 	NodeFuncs: []string{"", "", "", "", "actsAsAdd", "final", "", "rules.OneUse", "", "selectAccumulatorHalf", "", "", "", "", "", "", "maskedAmount", "zeroTest", "nonzeroTest", "selectOnFlag", "indexedAddress", "", "address", "truncateInPlace", "shortAddress", "number", "", "isSmall", "branchOnFloat", "canMultiplyAdd", "floatTruth", "selectByMask"},
-})
+}
+
+func init() { selectionRules.Load() }

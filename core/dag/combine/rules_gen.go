@@ -8,7 +8,7 @@ import (
 	"dagbolt/core/trace"
 )
 
-var sharedRules = rules.Load(rules.Table{
+var sharedRules = rules.Table{
 	Rules: []trace.Rule{
 		{Name: "flatten-chains", Optional: true, Text: "n@(TokenFactor ...) => [flattenChains(n)]", Doc: "Nested token factors become one, without the chains that it waits for anyway."},
 		{Name: "dead-load", Optional: true, Text: "n@(anyload _) => [dropDeadLoad(n)]", Doc: "A load whose value nobody uses is dropped."},
@@ -792,4 +792,6 @@ var sharedRules = rules.Load(rules.Table{
 			s[0] = int64(r0)
 		},
 	},
-})
+}
+
+func init() { sharedRules.Load() }

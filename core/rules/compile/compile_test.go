@@ -72,7 +72,7 @@ func load(t *testing.T, text string) *rules.Table {
 	for _, f := range program.Funcs {
 		table.Funcs = append(table.Funcs, adapters[f.Go])
 	}
-	table = rules.Load(table)
+	table.Load()
 	return &table
 }
 
