@@ -21,7 +21,12 @@ TEXT
 
 # Takes the name of a file in dist/, then the arguments of go build.
 build_wasm() {
-	GOOS=js GOARCH=wasm go build -trimpath -buildvcs=false -ldflags='-s -w' -o ".tools/$1" "${@:2}"
+	# Little time is spent in these packages, and without inlining they are a third smaller to download.
+	local package flags=()
+	for package in gisel/... dag/legalize dag/calls dag/record ir/printer lowering fp options pipeline view; do
+		flags+=("-gcflags=dagbolt/core/$package=-l")
+	done
+	GOOS=js GOARCH=wasm go build -trimpath -buildvcs=false -ldflags='-s -w' "${flags[@]}" -o ".tools/$1" "${@:2}"
 	node scripts/shrink-wasm.mjs ".tools/$1" "dist/$1"
 }
 
