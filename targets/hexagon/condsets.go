@@ -110,7 +110,7 @@ func canSink(in, to *mir.Instr) bool {
 func transferArm(defs *mir.UseDefs, mux *mir.Instr, ifTrue bool) bool {
 	f := mux.Block.Func
 	picked, other := armsOf(mux, ifTrue)
-	if compare := defs.Def(mux.Reg(1)); compare == nil || compare.Block != mux.Block {
+	if compare := defs.Def(mux.Reg(1)); compare == nil || compare.Block != mux.Block || f.OptSize {
 		return false
 	}
 	if other.IsReg() && !diesAt(defs, other, mux) || !other.IsReg() && picked.IsReg() || !f.Ctx.FireAt(muxToTransfer, mux.Origin) {
@@ -119,6 +119,10 @@ func transferArm(defs *mir.UseDefs, mux *mir.Instr, ifTrue bool) bool {
 	transfer := A2_tfrsi
 	if picked.IsReg() {
 		transfer = A2_tfr
+	}
+	if !other.IsReg() {
+		// Under the opposite condition, the other constant too can join the comparison's packet.
+		other = mir.Reg(mir.Before(mux).Value(predicatedForm(f.Machine, f.Machine.Desc(A2_tfrsi), !ifTrue), mux.Operands[1].AsUse(), other))
 	}
 	f.Morph(mux, predicatedForm(f.Machine, f.Machine.Desc(transfer), ifTrue), mux.Operands[0], mux.Operands[1], picked)
 	keepOtherwise(mux, other)

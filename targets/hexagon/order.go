@@ -50,8 +50,11 @@ func namesPhysicalRegister(in *mir.Instr) bool {
 func (o *orderer) flush(b *mir.Block, stop *mir.Instr) {
 	const worthOrdering = 4
 	if len(o.nodes) >= worthOrdering {
+		limits := o.pressure.limits
 		o.pressure.enter(o.f, o.nodes)
+		o.pressure.allowForSpills(o.f, o.nodes)
 		o.run(func([]int16) {})
+		o.pressure.limits = limits
 		at := b.At(stop, trace.Unknown)
 		for i, id := range o.order {
 			at.Insert(o.nodes[id].in)
@@ -150,6 +153,23 @@ func (p *pressure) enter(f *mir.Func, nodes []node) {
 				}
 			}
 		}
+	}
+}
+
+// allowForSpills raises the limit for a region that passes it even in its present order. Its spills mostly ride in idle
+// slots, so they cost less than leaving its chains one behind the other.
+func (p *pressure) allowForSpills(f *mir.Func, nodes []node) {
+	const slack = 6
+	live, peak := p.live[generalFile], p.live[generalFile]
+	for n := range nodes {
+		live += p.step(f, nodes[n].in, 1)[generalFile]
+		peak = max(peak, live)
+	}
+	for n := range nodes {
+		p.step(f, nodes[n].in, -1)
+	}
+	if peak+slack/2 > p.limits[generalFile] {
+		p.limits[generalFile] = peak + slack
 	}
 }
 

@@ -26,7 +26,7 @@ var Target = pipeline.Target{
 		AfterSelection:   []*mir.Pass{&splitDoublePass},
 		BeforeAllocation: []*mir.Pass{&earlyIfPass, &peepholePass, &hardwareLoopsPass, &dropLoopCountsPass, &expandCondsetsPass},
 		AfterCoalescing:  []*mir.Pass{&machineSchedulerPass, &pipelinerPass},
-		BeforeRelaxation: []*mir.Pass{&ifConverterPass, &renamerPass},
+		BeforeRelaxation: []*mir.Pass{&ifConverterPass, &renamerPass, &copyCombinePass},
 		Relaxation:       &relaxationPass,
 		AfterRelaxation:  []*mir.Pass{&packetizerPass, &finishPacketsPass},
 	},

@@ -6,6 +6,7 @@
 // rule: predicate-into-branch
 // rule: speculate-above-branch
 // rule: break-false-dependence
+// rule: join-transfers
 // pass: hexagon-packetizer
 // pass: machine-scheduler
 // lacks: :mem_noshuf
