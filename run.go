@@ -118,8 +118,8 @@ func Signatures(source string) []Signature {
 	if err != nil {
 		return signatures
 	}
-	// No signature depends on the target's layout.
-	file.Module.Layout = ir.MustLayout("")
+	// Only the sizes of structs in examples depend on the layout, and all targets agree on those.
+	file.Module.Layout = ir.MustLayout("i64:64")
 	var parser parse.BodyParser
 	for _, g := range file.Module.Globals {
 		if g.Kind != ir.Function || !g.IsEmitted() {

@@ -21,7 +21,9 @@ const (
 const personalityPointer = "DW.ref."
 
 // idlePersonalities do nothing for a function without landing pads, which therefore needs no table.
-var idlePersonalities = [...]string{"__gxx_personality_v0", "__gcc_personality_v0", "rust_eh_personality"}
+var idlePersonalities = [...]string{
+	"__gxx_personality_v0", "__gxx_personality_sj0", "__gcc_personality_v0", "__objc_personality_v0", "rust_eh_personality",
+}
 
 // callSites collects, while the code is printed, the ranges from which an exception may come.
 type callSites struct {

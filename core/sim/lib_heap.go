@@ -79,6 +79,14 @@ func heapRoutine(name string) routine {
 		return realloc
 	case "aligned_alloc", "memalign":
 		return func(a *arguments) { align := a.word(); a.giveWord(a.allocate(a.word(), align)) }
+	case "posix_memalign":
+		return func(a *arguments) {
+			const noMemory = 12
+			result, align := a.word(), a.word()
+			block := a.allocate(a.word(), align)
+			a.Store32(result, block)
+			a.giveWord(noMemory * truth(block == 0))
+		}
 	case "_ZnwjSt11align_val_t", "_ZnajSt11align_val_t":
 		return func(a *arguments) { a.giveWord(a.allocate(a.word(), a.word())) }
 	}

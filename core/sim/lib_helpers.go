@@ -107,14 +107,14 @@ func floatHelper(operation string, t vt.Type) routine {
 	case "unord":
 		return func(a *arguments) { _, ordered := a.float(t).Compare(a.float(t)); a.giveWord(truth(!ordered)) }
 	case "eq", "ne", "lt", "le", "cmp":
-		return comparison(t, 1)
+		return floatComparison(t, 1)
 	case "gt", "ge":
-		return comparison(t, -1)
+		return floatComparison(t, -1)
 	}
 	return nil
 }
 
-func comparison(t vt.Type, unordered int) routine {
+func floatComparison(t vt.Type, unordered int) routine {
 	return func(a *arguments) {
 		order, ordered := a.float(t).Compare(a.float(t))
 		if !ordered {
@@ -222,7 +222,7 @@ func genericAtomic(operation string) routine {
 		case operation == "exchange":
 			a.move(address, first, size)
 			a.Write(a.word(), old)
-		case a.compare(address, first, size, false) == 0:
+		case a.compare(address, first, size, ofMemory) == 0:
 			a.move(address, a.word(), size)
 			a.giveWord(1)
 		default:

@@ -102,7 +102,7 @@ func (a *arguments) readConversion(c *conversion, text string) (rest string) {
 		return prefix
 	}
 	number := func() int {
-		value, _ := strconv.ParseInt(cut("0123456789"), 10, 32)
+		value, _ := strconv.ParseInt(cut(decimals), 10, 32)
 		if cut("*") != "" {
 			value = int64(int32(a.word()))
 		}

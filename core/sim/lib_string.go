@@ -2,8 +2,8 @@ package sim
 
 import (
 	"bytes"
+	"cmp"
 	"math"
-	"strconv"
 	"strings"
 )
 
@@ -70,11 +70,23 @@ func (m *Machine) bytesAt(address, size uint32) string {
 	return string(buffer)
 }
 
+type comparison uint8
+
+const (
+	ofMemory comparison = iota
+	ofStrings
+	ignoringCase
+)
+
 // compare returns the difference of the first bytes that differ.
-func (m *Machine) compare(a, b, limit uint32, endsAtZero bool) uint32 {
+func (m *Machine) compare(a, b, limit uint32, kind comparison) uint32 {
 	for i := range limit {
 		m.work++
-		if x, y := m.Load8(a+i), m.Load8(b+i); x != y || x == 0 && endsAtZero {
+		x, y := m.Load8(a+i), m.Load8(b+i)
+		if kind == ignoringCase {
+			x, y = lowered(x), lowered(y)
+		}
+		if x != y || x == 0 && kind != ofMemory {
 			return x - y
 		}
 	}
@@ -96,7 +108,7 @@ func memoryRoutine(name string) routine {
 	case "bzero":
 		return func(a *arguments) { a.fill(a.word(), 0, a.word()) }
 	case "memcmp", "bcmp":
-		return func(a *arguments) { a.giveWord(a.compare(a.word(), a.word(), a.word(), false)) }
+		return func(a *arguments) { a.giveWord(a.compare(a.word(), a.word(), a.word(), ofMemory)) }
 	case "memchr":
 		return func(a *arguments) {
 			start, value, size := a.word(), a.word(), a.word()
@@ -114,9 +126,13 @@ func stringRoutine(name string) routine {
 	case "strnlen":
 		return func(a *arguments) { a.giveWord(a.find(a.word(), 0, a.word())) }
 	case "strcmp":
-		return func(a *arguments) { a.giveWord(a.compare(a.word(), a.word(), math.MaxUint32, true)) }
+		return func(a *arguments) { a.giveWord(a.compare(a.word(), a.word(), math.MaxUint32, ofStrings)) }
 	case "strncmp":
-		return func(a *arguments) { a.giveWord(a.compare(a.word(), a.word(), a.word(), true)) }
+		return func(a *arguments) { a.giveWord(a.compare(a.word(), a.word(), a.word(), ofStrings)) }
+	case "strcasecmp":
+		return func(a *arguments) { a.giveWord(a.compare(a.word(), a.word(), math.MaxUint32, ignoringCase)) }
+	case "strncasecmp":
+		return func(a *arguments) { a.giveWord(a.compare(a.word(), a.word(), a.word(), ignoringCase)) }
 	case "strcpy", "stpcpy", "strcat", "strncat":
 		return func(a *arguments) { copyString(a, name) }
 	case "strncpy":
@@ -140,13 +156,8 @@ func stringRoutine(name string) routine {
 		})
 	case "strspn", "strcspn":
 		return func(a *arguments) { a.giveWord(uint32(span(a.text(a.word()), a.text(a.word()), name == "strspn"))) }
-	case "atoi", "atol":
-		return func(a *arguments) {
-			text := strings.TrimLeft(a.text(a.word()), " \t\n\v\f\r")
-			sign := min(span(text, "+-", true), 1)
-			value, _ := strconv.ParseInt(text[:sign+span(text[sign:], "0123456789", true)], 10, 32)
-			a.giveWord(uint32(value))
-		}
+	case "strtok":
+		return nextToken
 	}
 	return nil
 }
@@ -171,6 +182,22 @@ func copyPadded(a *arguments) {
 	a.move(to, from, size)
 	a.fill(to+size, 0, room-size)
 	a.giveWord(to)
+}
+
+func nextToken(a *arguments) {
+	start, separators := cmp.Or(a.word(), a.tokenRest), a.text(a.word())
+	isSeparator := func(address uint32) bool { a.work++; return strings.IndexByte(separators, byte(a.Load8(address))) >= 0 }
+	for isSeparator(start) {
+		start++
+	}
+	for a.tokenRest = start; a.Load8(a.tokenRest) != 0; a.tokenRest++ {
+		if isSeparator(a.tokenRest) {
+			a.Store8(a.tokenRest, 0)
+			a.tokenRest++
+			break
+		}
+	}
+	a.giveWord(start * truth(a.tokenRest > start))
 }
 
 func duplicate(a *arguments, from, size uint32) {

@@ -52,7 +52,9 @@ type process struct {
 	current pendingCall
 	exiting bool
 	heap    heap
-	seed    uint64
+	// seed is the state of rand, and tokenRest that of strtok.
+	seed      uint64
+	tokenRest uint32
 	// work counts steps and what built-in routines do, in units that take about equally long.
 	work int64
 }

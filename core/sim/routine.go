@@ -77,7 +77,8 @@ func (m *Machine) callRoutine(r routine) {
 
 func findRoutine(name string) routine {
 	for _, find := range [...]func(string) routine{
-		processRoutine, outputRoutine, heapRoutine, memoryRoutine, stringRoutine, mathRoutine, helperRoutine, atomicRoutine,
+		processRoutine, outputRoutine, heapRoutine, memoryRoutine, stringRoutine, textRoutine, mathRoutine, helperRoutine,
+		atomicRoutine,
 	} {
 		if r := find(name); r != nil {
 			return r

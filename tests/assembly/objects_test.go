@@ -56,7 +56,7 @@ func content(file *elf.File, symbols []elf.Symbol, symbol elf.Symbol) string {
 	bytes, _ := io.ReadAll(io.NewSectionReader(section, int64(symbol.Value), int64(symbol.Size)))
 	var relocations []string
 	for _, table := range file.Sections {
-		if table.Type != elf.SHT_REL && table.Type != elf.SHT_RELA || table.Info != uint32(symbol.Section) {
+		if !strings.HasPrefix(table.Name, ".rel") || table.Info != uint32(symbol.Section) {
 			continue
 		}
 		entries, _ := table.Data()

@@ -32,6 +32,22 @@ func TestArgumentsOfEveryKindComeBack(t *testing.T) {
 	}
 }
 
+func TestStructsArePassedByValue(t *testing.T) {
+	const source = `define i32 @f(i32 %skip, ptr byval([6 x i32]) align 4 %s, i32 %last) {
+  %first = load i32, ptr %s
+  %at = getelementptr i32, ptr %s, i32 4
+  %fifth = load i32, ptr %at
+  %both = add i32 %first, %fifth
+  %all = add i32 %both, %last
+  ret i32 %all
+}`
+	for _, flags := range triples {
+		if run := dagbolt.Run(source, flags, dagbolt.RunRequest{Arguments: []string{"0", "[1, 2, 3, 4, 50]", "600"}}); run.Result != "651" {
+			t.Errorf("%s: %+v", flags, run)
+		}
+	}
+}
+
 const upper = `@word = global [3 x i8] c"hi\00"
 define void @upper(ptr %text, ptr %length) {
   %c = load i8, ptr %text

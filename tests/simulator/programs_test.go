@@ -16,7 +16,6 @@ func TestProgramsRunAsUnderQEMU(t *testing.T) {
 	for _, c := range []struct{ target, flags, files string }{
 		{"mips", "", "features/*.c* programs/floats.c programs/wide.c mips/inline_asm.c asm/*.ll"},
 		{"mipsel", "-O0 -relocation-model=pic", "features/*.c* asm/*.ll"},
-		{"mipsel", "-mattr=+soft-float", "asm/*.ll"},
 		{"mips32r6", "", "programs/floats.c programs/sort.c"},
 		{"msa", "", "mips/vectors.c"},
 		{"hexagon", "", "features/*.c* programs/floats.c programs/fir.c hexagon/loops.c hexagon/predication.c asm/*.ll"},

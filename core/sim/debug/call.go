@@ -1,7 +1,7 @@
 package debug
 
 import (
-	"errors"
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -12,6 +12,8 @@ import (
 	"dagbolt/core/sim"
 	"dagbolt/core/vt"
 )
+
+const wordSize = 4
 
 // caller passes typed arguments to a function by the convention that it was compiled for, and reads its result.
 type caller struct {
@@ -61,11 +63,11 @@ func (c *caller) prepare(texts []string) error {
 // commandLine puts argv in memory, and returns the arguments of main.
 func (c *caller) commandLine(words []string) []string {
 	words = append([]string{"program"}, words...)
-	table := c.machine.Allocate(4 * (len(words) + 1))
+	table := c.machine.Allocate(wordSize * (len(words) + 1))
 	for i, word := range words {
-		c.machine.Store32(table+4*uint32(i), c.store([]byte(word+"\x00")))
+		c.machine.Store32(table+wordSize*uint32(i), c.store([]byte(word+"\x00")))
 	}
-	environment := table + 4*uint32(len(words))
+	environment := table + wordSize*uint32(len(words))
 	return []string{fmt.Sprint(len(words)), fmt.Sprint(table), fmt.Sprint(environment)}[:len(c.function.Params)]
 }
 
@@ -105,7 +107,7 @@ func (c *caller) addArgument(index int, text string) (err error) {
 	if !ok {
 		return fmt.Errorf("the simulator cannot pass the type %s", t)
 	} else if attributes.Has(ir.AttrByVal | ir.AttrInAlloca) {
-		return errors.New("the simulator cannot pass a struct by value; call the function from another")
+		return c.addByValue(attributes, text)
 	}
 	items := []string{text}
 	if isList(t) {
@@ -128,6 +130,21 @@ func (c *caller) addArgument(index int, text string) (err error) {
 		items = items[len(lanes):]
 		c.add(c.value(m, flagsOf(attributes.Attr)), lanes)
 	}
+	return nil
+}
+
+// addByValue appends a struct whose first bytes are written as those of a buffer.
+func (c *caller) addByValue(attributes ir.ParamAttrs, text string) error {
+	size := c.Module.Layout.Size(attributes.Type)
+	b, err := c.parseBuffer(text)
+	if err != nil {
+		return err
+	} else if size > sim.MaxStackArguments || int64(len(b.initial)) > size {
+		return fmt.Errorf("%d bytes cannot be passed as the %d of %s", len(b.initial), size, attributes.Type)
+	}
+	align := cmp.Or(attributes.Align, c.Module.Layout.Align(attributes.Type))
+	c.arguments.Add(c.Convention, abi.Value{Type: vt.Pointer, Flags: abi.ByVal, Align: align, Size: int(size)})
+	c.parts = append(c.parts, append(b.initial, make([]byte, abi.AlignUp(int(size), wordSize)-len(b.initial))...))
 	return nil
 }
 
@@ -193,11 +210,14 @@ func (c *caller) place(part *abi.Part, bytes []byte) {
 	if part.Upper {
 		bytes = c.bytes(c.number(bytes, 8*len(bytes)).Shl(8*len(bytes) - part.Value.Type.Bits()))
 	}
-	if !part.InRegisters() {
+	if !part.InRegisters() || part.Has(abi.ByVal) {
 		c.call.Arguments = append(c.call.Arguments, sim.Transfer{Offset: uint32(part.Offset), Bytes: bytes})
 	}
 	for i, r := range part.Registers {
 		size := len(bytes) / len(part.Registers)
+		if part.Has(abi.ByVal) {
+			size = wordSize
+		}
 		c.call.Arguments = append(c.call.Arguments, sim.Transfer{Reg: r, Bytes: bytes[i*size:][:size]})
 	}
 }

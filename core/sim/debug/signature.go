@@ -69,6 +69,8 @@ func Describe(body *ir.Body) view.Signature {
 		switch members, _ := membersOf(body.Module.Layout, t); {
 		case isList(t):
 			parameter.Example = "[1; " + strconv.Itoa(countLanes(members)) + "]"
+		case g.Params[i].Has(ir.AttrByVal | ir.AttrInAlloca | ir.AttrSRet):
+			parameter.Example = "i8[0; " + strconv.FormatInt(body.Module.Layout.Size(g.Params[i].Type), 10) + "]"
 		case t.Kind == ir.PointerKind:
 			parameter.Example = "[1, 2, 3, 4, 5, 6, 7, 8]"
 		case t.Bits() < 8:

@@ -12,7 +12,11 @@ size_t strlen(const char *), strspn(const char *, const char *), strcspn(const c
 double sin(double), exp(double), log(double), pow(double, double), atan2(double, double), fmod(double, double), round(double);
 double ldexp(double, int), frexp(double, int *), modf(double, double *), fma(double, double, double), fmin(double, double);
 float sqrtf(float), powf(float, float), floorf(float);
-long long llround(double);
+long long llround(double), strtoll(const char *, char **, int);
+unsigned long long strtoull(const char *, char **, int);
+double strtod(const char *, char **);
+char *strtok(char *, const char *);
+int strcasecmp(const char *, const char *), toupper(int), isalnum(int);
 
 static void through_list(const char *format, ...) {
   __builtin_va_list list;
@@ -62,6 +66,19 @@ static void strings(void) {
   printf("%d %d %d %d\n", strcmp("a", "\xff") < 0, strncmp("abc", "abd", 2), memcmp("\0b", "\0a", 2) > 0, atoi("  -12x"));
 }
 
+static void conversions(void) {
+  char words[] = " -0x1Fz,,077 99999999999999999999,+1.5e3x -inf 0x .e,0x1p-2 --1 1e999", *end;
+  for (char *word = strtok(words, ", "); word; word = strtok(0, ", ")) {
+    long long whole = strtoll(word, &end, 0);
+    printf("%s: %lld %s", word, whole, end);
+    unsigned long long digits = strtoull(word, &end, 36);
+    printf(" %llu %s", digits, end);
+    double real = strtod(word, &end);
+    printf(" %g %s\n", real, end);
+  }
+  printf("%d %c %d %d\n", strcasecmp("aB", "Ab"), toupper('q'), !isalnum('7'), !isalnum(-1));
+}
+
 static void heap(void) {
   char *block = strdup("kept");
   for (size_t size = 8; size < 300000; size *= 3) block = realloc(block, size);
@@ -92,6 +109,7 @@ int main(void) {
   atexit(farewell);
   formats();
   strings();
+  conversions();
   heap();
   numbers();
   exit(0);
