@@ -159,7 +159,7 @@ func (s *subtarget) declareVectors(l *dag.Legality) {
 		l.AddTypes(HvxQR, mask)
 		l.SetMisaligned(dag.Legal, t, pair)
 		l.Set(dag.Legal, t, dag.Add, dag.Sub, dag.Mul, dag.And, dag.Or, dag.Xor, dag.SetCC, dag.VSelect, dag.Truncate, dag.SplatVector,
-			dag.VectorShuffle)
+			dag.VectorShuffle, dag.PostLoad, dag.PostStore)
 		l.Set(dag.Custom, t, dag.Select, dag.InsertVectorElt, dag.ExtractVectorElt, dag.ExtractSubvector, dag.MaskedLoad, dag.MaskedStore)
 		l.ExpandConds(t, dag.SetNE, dag.SetGE, dag.SetLE, dag.SetUGE, dag.SetULE)
 		l.Set(dag.Legal, pair, dag.SignExtend, dag.ZeroExtend, dag.AnyExtend)

@@ -10,7 +10,7 @@ var useCurrentLoad = trace.Optional("current-vector-load",
 
 const (
 	vectorUnitsAreTaken obstacle = "every vector unit that can run it is taken"
-	vectorMemoryIsTaken obstacle = "a packet holds one vector load and one vector store, and nothing beside an unaligned one"
+	vectorMemoryIsTaken obstacle = "a packet holds only one vector load and one vector store"
 	oldValueIsRead      obstacle = "this packet loads its operand, but also reads what that register held before"
 )
 
@@ -41,8 +41,7 @@ func vectorObstacle(members []*mach.Desc) obstacle {
 	const memory = mach.MayLoad | mach.MayStore
 	last := members[len(members)-1]
 	for _, other := range members[:len(members)-1] {
-		if last.Is(memory) && other.Is(memory) && (last.Flags|other.Flags)&FlagBothSlots != 0 ||
-			isVector(last) && isVector(other) && last.Flags&other.Flags&memory != 0 {
+		if isVector(last) && isVector(other) && last.Flags&other.Flags&memory != 0 {
 			return vectorMemoryIsTaken
 		}
 	}

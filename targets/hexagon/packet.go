@@ -76,11 +76,14 @@ func conflict(earlier, later *mach.Desc) obstacle {
 // higher slots, which is the order in which two stores, or two jumps, take effect.
 func (p *packet) slots() (assigned [packetWords + 1]uint8, ok bool) {
 	var wanted [packetWords + 1]uint8
-	stores := 0
+	stores, taken := 0, uint8(0)
 	for i, member := range p.members[:p.count] {
 		wanted[i] = member.Fields[FieldSlots]
 		if member.Is(mach.MayStore) {
 			stores++
+		}
+		if member.Is(FlagBothSlots) {
+			taken = slot1
 		}
 	}
 	for i, member := range p.members[:p.count] {
@@ -91,7 +94,7 @@ func (p *packet) slots() (assigned [packetWords + 1]uint8, ok bool) {
 			return assigned, false
 		}
 	}
-	ok = assignSlots(wanted[:p.count], assigned[:p.count], 0)
+	ok = assignSlots(wanted[:p.count], assigned[:p.count], taken)
 	return assigned, ok
 }
 

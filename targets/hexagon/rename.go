@@ -103,7 +103,7 @@ func (r *renamer) idleTime(reg mach.Reg) int32 {
 func (r *renamer) reconsider(first int) {
 	in, m := r.code[first], r.f.Machine
 	old, class := in.Reg(0), in.Desc.Operands[0].Class
-	if class != IntRegs && class != DoubleRegs && class != PredRegs {
+	if class != IntRegs && class != DoubleRegs && class != PredRegs && class != HvxVR {
 		return
 	}
 	last, busy, ok := r.traceValue(first)
