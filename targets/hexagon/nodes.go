@@ -10,6 +10,8 @@ const (
 	nodeTailCall
 	nodeReturn
 	nodeLoopCount
+	nodeFromPredicate
+	nodeToPredicate
 	nodeAlign
 	nodeLeftAlign
 	nodeExtractWord
@@ -26,6 +28,8 @@ var nodeKinds = []dag.OpInfo{
 	{Name: "HexagonISD::TC_RETURN", Traits: dag.Unique, Doc: "(chain, callee, registers…, mask): jumps to a function that returns in this one's place."},
 	{Name: "HexagonISD::RET_GLUE", Traits: dag.Unique, Doc: "(chain, registers…): returns to the caller."},
 	{Name: "HexagonISD::LOOP_COUNT", Doc: "(count): how often a loop runs, with the promise that it is at least once."},
+	{Name: "HexagonISD::P2R", Doc: "(predicate): its eight bits, as a word."},
+	{Name: "HexagonISD::R2P", Doc: "(word): its low eight bits, as a predicate."},
 	{Name: "HexagonISD::VALIGN", Doc: "(high, low, bytes): the vector that starts some bytes into the two joined ones."},
 	{Name: "HexagonISD::VLALIGN", Doc: "(high, low, bytes): the vector that ends some bytes before the end of the two joined ones."},
 	{Name: "HexagonISD::VEXTRACTW", Doc: "(vector, offset): the word of a vector at an offset in bytes."},

@@ -53,6 +53,16 @@ func cpuNames() []string {
 	return names
 }
 
+// firstProcessorWith returns the name of the oldest processor that has the versions among some features.
+func firstProcessorWith(features uint32) (name string) {
+	for _, p := range processors {
+		if p.added&features != 0 {
+			name = p.name
+		}
+	}
+	return name
+}
+
 // subtarget is one choice of processor, features and environment. It implements the hooks of every pass.
 type subtarget struct {
 	cpu      processor
