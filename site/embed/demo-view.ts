@@ -59,6 +59,9 @@ function pane(name: string, view: HTMLElement): HTMLElement {
 /** Makes the parts of a live demo. */
 export function demoView(context: Context, { views, readOnly, playground }: DemoOptions): Child[] {
   const { session } = context;
+  // In the playground a link to a step or a pass changes the tab. A demo has no tabs, and keeps its views.
+  const tools = session.state.view.value;
+  session.state.view.listen(() => session.update({ view: tools }));
   const editor = new Editor(session, EditorState.readOnly.of(readOnly));
   const assembly = views.includes("asm") && pane("Assembly", new AssemblyView(session).element);
   return [

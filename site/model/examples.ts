@@ -14,7 +14,7 @@ function parse(file: string): Example {
   const field = (name: string): string => file.slice(0, headerEnd).match(new RegExp(`^; ${name}: (.*)$`, "m"))?.[1] ?? "";
   const settings = Array.from(field("open").matchAll(/(\w+)=(?:"([^"]*)"|(\S+))/g), ([, name, quoted, bare = ""]) => [
     name,
-    quoted ?? (/^\d+$/.test(bare) ? Number(bare) : bare),
+    quoted ?? (/^(?:\d+|true)$/.test(bare) ? JSON.parse(bare) : bare),
   ]);
   const workspace = toWorkspace({
     source: file.slice(headerEnd + 2),

@@ -125,7 +125,7 @@ export class DagView {
   }
 
   private showBlocksAndStages({ dag, complete }: LoadedDag): void {
-    const blocks = dag.blocks.map(({ id, name }) => [String(id), name || `block ${id}`] as const);
+    const blocks = dag.blocks.map(({ id, name }) => [String(id), `%${name || id}`] as const);
     setOptions(this.blockSelect, blocks, String(dag.block));
     this.blockSelect.hidden = blocks.length === 0;
     if (!complete) return;

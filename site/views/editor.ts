@@ -40,20 +40,15 @@ function linesWithCode({ lines, functions }: Result): Uint8Array {
 
 /** Replaces a selection in the browser's stead, which would carry styles over and so offend a strict security policy. */
 function typeOverSelection(event: InputEvent, view: EditorView): boolean {
-  const [range] = event.getTargetRanges();
-  if (event.inputType !== "insertText" || event.data === null || !range || range.collapsed || view.state.readOnly) return false;
-  const { main } = view.state.selection;
-  // The editor's own selection also covers lines that are not in the DOM, but it may not have caught up with the browser's.
-  const [from, to] = main.empty
-    ? [view.posAtDOM(range.startContainer, range.startOffset), view.posAtDOM(range.endContainer, range.endOffset)]
-    : [main.from, main.to];
-  const insert = view.state.toText(event.data);
-  view.dispatch({
-    changes: { from, to, insert },
-    selection: { anchor: from + insert.length },
-    scrollIntoView: true,
-    userEvent: "input.type",
-  });
+  if (event.inputType !== "insertText" || event.data === null || view.state.readOnly) return false;
+  // Text that comes without a key press can arrive before the editor has heard of the browser's selection.
+  const selected = (view.root as Partial<Document>).getSelection?.();
+  if (view.state.selection.main.empty && selected?.type === "Range" && selected.anchorNode && selected.focusNode) {
+    const anchor = view.posAtDOM(selected.anchorNode, selected.anchorOffset);
+    view.dispatch({ selection: { anchor, head: view.posAtDOM(selected.focusNode, selected.focusOffset) } });
+  }
+  if (view.state.selection.main.empty) return false;
+  view.dispatch(view.state.replaceSelection(event.data), { scrollIntoView: true, userEvent: "input.type" });
   return true;
 }
 

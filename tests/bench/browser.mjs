@@ -23,7 +23,13 @@ const extraFiles = {
     WebAssembly.instantiateStreaming(fetch("empty.wasm"), go.importObject).then(({ instance }) => go.run(instance))
       .then(() => { document.body.innerHTML = '<p class="instruction">Started'; });</script><body>`,
 };
-const types = { ".html": "text/html", ".js": "text/javascript", ".mjs": "text/javascript", ".css": "text/css", ".wasm": "application/wasm" };
+const types = {
+  ".html": "text/html",
+  ".js": "text/javascript",
+  ".mjs": "text/javascript",
+  ".css": "text/css",
+  ".wasm": "application/wasm",
+};
 const fileAt = (path) => extraFiles[path] ?? readFileSync(`dist${path}`);
 const server = createServer((request, response) => {
   const { pathname } = new URL(request.url, "http://127.0.0.1");
@@ -71,13 +77,20 @@ async function measureWarmWasm() {
       return page.evaluate(warmCompileTimes, [Files.map((file) => readFileSync(file, "utf8")), Flags]);
     });
     const mean = (values) => values.reduce((product, value) => product * value ** (1 / values.length), 1);
-    report(`Warm wasm compile time / native llc's, ${Target}`, mean(times), mean(PeerMilliseconds), Target === "hexagon" ? 0.3 : 1);
+    report(
+      `Warm wasm compile time / native llc's, ${Target}`,
+      mean(times),
+      mean(PeerMilliseconds),
+      Target === "hexagon" ? 0.3 : 1,
+    );
   }
 }
 
 /** Runs in the page. It resolves with the time from the next key press to the frame that shows the number, in each pane. */
 function watchKeystroke(number) {
-  const pressed = new Promise((resolve) => addEventListener("keydown", (e) => resolve(e.timeStamp), { once: true, capture: true }));
+  const pressed = new Promise((resolve) =>
+    addEventListener("keydown", (e) => resolve(e.timeStamp), { once: true, capture: true }),
+  );
   const painted = (name, wanted) =>
     new Promise((resolve) => {
       const pane = document.querySelector(`[aria-label="${name}"]`);
@@ -147,7 +160,12 @@ async function measureOpening() {
   }
   report("Opening to first assembly / an empty Go wasm page", median(ours), median(empty), 3);
   const bytes = [...downloads].reduce((sum, path) => sum + gzipSync(fileAt(path), { level: 9 }).length, 0);
-  rows.push({ Measure: "Download for the first assembly and DAG, MB gzipped", Figure: bytes / 1e6, Target: 3, Detail: `${downloads.size} files` });
+  rows.push({
+    Measure: "Download for the first assembly and DAG, MB gzipped",
+    Figure: bytes / 1e6,
+    Target: 3,
+    Detail: `${downloads.size} files`,
+  });
 }
 
 /** Runs in the page, with the compiler in the page's own thread so that its memory can be seen. */

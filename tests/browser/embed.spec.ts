@@ -143,6 +143,8 @@ test("an iframe shows a share link as a demo, and reports its height", async ({ 
 });
 
 test("each section of the guide has a demo that compiles, and axe finds no serious violation", async ({ page }) => {
+  const faults: string[] = [];
+  page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
   await page.goto("./");
   await page.getByRole("link", { name: "Guide" }).click();
   await expect(page.getByRole("heading", { level: 1 })).toHaveText("From IR to assembly");
@@ -154,4 +156,5 @@ test("each section of the guide has a demo that compiles, and axe finds no serio
   }
   const { violations } = await new AxeBuilder({ page }).analyze();
   expect(violations.filter(({ impact }) => impact === "serious" || impact === "critical")).toEqual([]);
+  expect(faults).toEqual([]);
 });

@@ -49,3 +49,23 @@ test("live ranges and spills stand beside the allocated code", async ({ app }) =
   await expect(passes.locator('.cm-line[data-tag="spill"]').first()).toBeVisible();
   await expect(await app.tooltipOf(passes.locator(".span.spilled").nth(2))).toContainText("spilled to the stack");
 });
+
+test("GlobalISel shows its four stages with steps in place of a DAG, and compares with the DAG selector", async ({ app }) => {
+  await app.open();
+  await app.openExample("Legalizing without a DAG");
+  const passes = app.region("Passes");
+  await expect(passes.locator(".deleted", { hasText: "(s64) = G_ADD" })).toBeVisible();
+  await expect(passes.getByRole("group", { name: "Steps of the pass" })).toContainText("G_ADD");
+  await passes.locator(".inserted", { hasText: "G_ICMP" }).hover();
+  await expect(app.line(app.editor, "add i64")).toHaveClass(/\blit\b/);
+  for (const stage of ["irtranslator", "regbankselect", "instruction-select"])
+    await expect(passes.getByTitle(stage)).toBeVisible();
+  await app.tab("Selection DAG").click();
+  await expect(app.dag).toContainText("No DAG is built");
+  await app.tab("Compare").click();
+  await app.button("DAG selector").click();
+  await expect(app.region("Compare").locator(".side-heading code")).toHaveText([
+    "-mtriple=mipsel -global-isel",
+    "-mtriple=mipsel",
+  ]);
+});

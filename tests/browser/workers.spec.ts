@@ -41,3 +41,11 @@ test("an old result never replaces a newer one, and assembly never waits for a g
   await expect(app.assembly).toContainText("newest:");
   await expect(app.dag).not.toContainText("@newest");
 });
+
+test("a function that the back end refuses gets a located error and spares the others", async ({ app }) => {
+  const refused = 'define void @refused() {\n  call void asm "", "{nowhere}"(i32 0)\n  ret void\n}\n';
+  await app.open({ source: adding(12, "spared") + refused });
+  await expect(app.messages).toContainText(/^7:\d+error: .*nowhere/);
+  await expect(app.assembly).toContainText("spared:");
+  await expect(app.assembly).not.toContainText("Stale");
+});
