@@ -63,6 +63,9 @@ func readSource(name string) (string, error) {
 		defer func() { _ = file.Close() }()
 	}
 	var source strings.Builder
+	if info, err := file.Stat(); err == nil {
+		source.Grow(int(min(info.Size(), ir.MaxSourceBytes)))
+	}
 	_, err := io.Copy(&source, io.LimitReader(file, ir.MaxSourceBytes+1))
 	return source.String(), err
 }

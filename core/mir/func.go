@@ -147,9 +147,12 @@ func (f *Func) Blocks() iter.Seq[*Block] {
 
 // NewBlock returns an empty block at the end of the layout.
 func (f *Func) NewBlock() *Block {
+	const usualEdges = 2
 	if f.numBlocks == len(f.blocks) {
 		batch := make([]Block, max(16, len(f.blocks)/4))
+		edges, preds := make([]Edge, usualEdges*len(batch)), make([]*Block, usualEdges*len(batch))
 		for i := range batch {
+			batch[i].Succs, batch[i].Preds = edges[usualEdges*i:][:0:usualEdges], preds[usualEdges*i:][:0:usualEdges]
 			f.blocks = append(f.blocks, &batch[i])
 		}
 	}

@@ -123,7 +123,7 @@ type UseDefs struct {
 // UseDefs takes a new snapshot, which overwrites the one returned before.
 func (f *Func) UseDefs() *UseDefs {
 	u := Scratch[UseDefs](f)
-	u.defs, u.start, u.found = Zeroed(u.defs, len(f.VRegs)), Zeroed(u.start, len(f.VRegs)+1), u.found[:0]
+	u.defs, u.start, u.found = Zeroed(u.defs, len(f.VRegs)), Zeroed(u.start, len(f.VRegs)+1), slices.Grow(u.found[:0], f.NumInstrs())
 	for b := f.First; b != nil; b = b.Next {
 		for in := b.First; in != nil; in = in.Next {
 			for i := range in.Operands {

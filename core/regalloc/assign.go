@@ -10,7 +10,7 @@ import (
 )
 
 type allocator struct {
-	liveness
+	*liveness
 	occupancy occupancy
 	calls     []callSites
 	reserved  mach.UnitSet
@@ -63,7 +63,7 @@ func (a *allocator) saveCost() float32 {
 func (a *allocator) run(f *mir.Func) {
 	f.RemoveUnreachable()
 	f.ScanCalls()
-	a.number(f)
+	a.liveness = number(f)
 	a.prepare()
 	for vreg := range f.VRegs {
 		a.buildVariable(vreg)
@@ -85,7 +85,7 @@ func (a *allocator) prepare() {
 	for class := range f.Machine.Classes {
 		a.orders[class] = a.orders[class][:0]
 	}
-	a.vars, a.pieces = mir.Zeroed(a.vars, len(f.VRegs)), append(a.pieces[:0], piece{weight: unspillable})
+	a.vars, a.pieces = mir.Zeroed(a.vars, len(f.VRegs)), append(slices.Grow(a.pieces[:0], len(f.VRegs)), piece{})
 	a.spanArena, a.touchArena, a.queue, a.cascades = a.spanArena[:0], a.touchArena[:0], a.queue[:0], 0
 	a.freqs, a.branchGap, a.copyRegs = a.freqs[:0], a.branchGap[:0], mir.Zeroed(a.copyRegs, len(a.instrs))
 	for place, b := range a.flow.Order {
@@ -321,7 +321,7 @@ func (a *allocator) isFree(p *piece, r mach.Reg, clobbered *mach.UnitSet) bool {
 	for _, unit := range info.UnitList {
 		lane := a.laneOf(p, r, unit)
 		for _, s := range p.spans {
-			if s.lanes&lane != 0 && a.occupancy.firstBusy(unit, s.start, s.end) < s.end {
+			if s.lanes&lane != 0 && a.occupancy.firstClaim(unit, s.start, s.end).start < s.end {
 				return false
 			}
 		}

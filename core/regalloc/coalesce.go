@@ -10,7 +10,7 @@ import (
 
 // coalescer merges the registers of copies, hottest copies first. Two ranges may overlap where they hold the same value.
 type coalescer struct {
-	liveness
+	*liveness
 	webs []web
 	// original maps each value to the one of which it is a copy, or to itself.
 	original []int32
@@ -32,7 +32,7 @@ type web struct {
 type laneRange struct{ settled, recent []segment }
 
 func (c *coalescer) run(f *mir.Func) {
-	c.number(f)
+	c.liveness = number(f)
 	c.webs, c.original, c.copies, c.arena = mir.Zeroed(c.webs, len(f.VRegs)), c.original[:0], c.copies[:0], c.arena[:0]
 	for i := range c.webs {
 		c.webs[i].parent = int32(i)
@@ -235,7 +235,7 @@ func (c *coalescer) rename() {
 	for _, b := range c.flow.Order {
 		for in := range b.Instrs() {
 			for i := range in.Operands {
-				if o := &in.Operands[i]; o.IsVirtual() {
+				if o := &in.Operands[i]; o.IsVirtual() && c.webs[o.Reg().Index()].built {
 					*o = c.resolve(*o)
 					if _, entirely := c.halvesOf(o.Reg().Index()).of(o.Sub); o.IsDef() && entirely {
 						o.Flags &^= mir.Undef

@@ -47,7 +47,9 @@ type liveness struct {
 	placeOf []int32
 	// boundary holds the index before each block, and one after the last.
 	boundary []int32
-	halves   []halves
+	// halves describes the classes of machine.
+	machine *mach.Machine
+	halves  []halves
 	// numValues bounds segment.value.
 	numValues int32
 
@@ -73,14 +75,19 @@ type foundTouch struct {
 // blockMarks hold the stamp of the lane in hand, where they apply to it.
 type blockMarks struct{ listed, defined, liveIn, liveOut int32 }
 
-func (l *liveness) number(f *mir.Func) {
+// number starts an analysis, in the memory of the one before.
+func number(f *mir.Func) *liveness {
+	l := mir.Scratch[liveness](f)
 	l.f, l.flow = f, f.Flow()
-	l.halves = append(l.halves[:0], halves{})
-	for id := 1; id < len(f.Machine.Classes); id++ {
-		l.halves = append(l.halves, halvesOf(f.Machine, mach.ClassID(id)))
+	if l.machine != f.Machine {
+		l.machine, l.halves = f.Machine, append(l.halves[:0], halves{})
+		for id := 1; id < len(f.Machine.Classes); id++ {
+			l.halves = append(l.halves, halvesOf(f.Machine, mach.ClassID(id)))
+		}
 	}
-	l.instrs, l.placeOf = append(l.instrs[:0], nil), append(l.placeOf[:0], 0)
-	l.boundary, l.found = append(l.boundary[:0], 0), l.found[:0]
+	room := f.NumInstrs() + len(l.flow.Order) + 1
+	l.instrs, l.placeOf = append(slices.Grow(l.instrs[:0], room), nil), append(slices.Grow(l.placeOf[:0], room), 0)
+	l.boundary, l.found = append(l.boundary[:0], 0), slices.Grow(l.found[:0], 2*f.NumInstrs())
 	l.touchStart, l.lastFound = mir.Zeroed(l.touchStart, len(f.VRegs)+1), mir.Zeroed(l.lastFound, len(f.VRegs))
 	for place, b := range l.flow.Order {
 		for in := b.First; in != nil; in = in.Next {
@@ -103,6 +110,7 @@ func (l *liveness) number(f *mir.Func) {
 	l.marks, l.stamp, l.numValues = mir.Zeroed(l.marks, len(l.flow.Order)), 0, 0
 	l.budget, l.cycleStart = 100_000+32*len(l.instrs), l.cycleStart[:0]
 	f.Ctx.Spend(len(l.instrs))
+	return l
 }
 
 func (l *liveness) noteTouches(in *mir.Instr) {

@@ -70,15 +70,15 @@ func (o *occupancy) remove(unit mach.Unit, start, end position) {
 	}
 }
 
-// firstBusy returns the first position in [start, end) at which the unit is claimed, or end.
-func (o *occupancy) firstBusy(unit mach.Unit, start, end position) position {
+// firstClaim returns the unit's first claim that ends after start. If none begins before end, the result does not either.
+func (o *occupancy) firstClaim(unit mach.Unit, start, end position) claim {
 	for bucket := start / bucketSize; bucket*bucketSize < end; bucket++ {
 		claims := o.buckets[bucket][unit]
 		if at := firstClaimAfter(claims, start); at < len(claims) {
-			return min(max(claims[at].start, start), end)
+			return claims[at]
 		}
 	}
-	return end
+	return claim{start: end, end: end}
 }
 
 // lastBusy returns where the last claim within [start, end) ends, or start.

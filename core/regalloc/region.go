@@ -1,7 +1,6 @@
 package regalloc
 
 import (
-	"math"
 	"slices"
 
 	"dagbolt/core/mach"
@@ -32,7 +31,10 @@ type regionSplitter struct {
 	nodeOf  []int32
 	budget  int
 
-	piece     *piece
+	piece *piece
+	// clobbered holds what any call that the piece crosses overwrites.
+	clobbered mach.UnitSet
+	scan      obstacleScan
 	blocks    []regionBlock
 	touched   []int
 	junctions []int32
@@ -54,16 +56,11 @@ type regionBlock struct {
 	lastReload position
 	// earlier is what the regions made before hold, from the block's start or to its end.
 	earlier busy
+	// calls spans the calls that the piece crosses here.
+	calls busy
 	// touches[:takenFirst] and the last takenLast of them belong to those regions.
 	takenFirst, takenLast int
 }
-
-// busy is the stretch from the first obstacle to the end of the last. It is empty if from >= to.
-type busy struct{ from, to position }
-
-var notBusy = busy{math.MaxInt32, 0}
-
-func (b *busy) add(from, to position) { b.from, b.to = min(b.from, from), max(b.to, to) }
 
 // stretch is a part of one block that goes to a new piece.
 type stretch struct {
@@ -150,6 +147,7 @@ func (r *regionSplitter) describe(p *piece) {
 	a := r.a
 	r.piece, r.blocks, r.touched, r.junctions = p, r.blocks[:0], r.touched[:0], r.junctions[:0]
 	spans, touches := p.spans, p.touches
+	r.clobbered, _ = a.crossedCalls(p)
 	for place := int32(0); len(spans) > 0; place++ {
 		place = max(place, a.placeOf[spans[0].start.index()])
 		if spans[0].start == a.blockEnd(place) {
@@ -160,6 +158,7 @@ func (r *regionSplitter) describe(p *piece) {
 			count++
 		}
 		block := regionBlock{spans: spans[:count], place: place, in: noNode, out: noNode, earlier: notBusy}
+		r.findCalls(&block)
 		if len(touches) > 0 && a.placeOf[touches[0].index] == place {
 			block.touches = touches[:a.countInBlock(touches)]
 			touches, r.touched = touches[len(block.touches):], append(r.touched, len(r.blocks))
@@ -199,7 +198,6 @@ type candidate struct {
 // shortlist returns the registers that look best from the blocks with touches alone, the very best first.
 func (r *regionSplitter) shortlist() (best [maxCandidates]candidate) {
 	a, triedUnsaved := r.a, false
-	clobbered, _ := a.crossedCalls(r.piece)
 	for _, reg := range a.orderOf(r.piece.vreg) {
 		units := a.f.Machine.Units(reg)
 		if a.unsaved.Overlaps(units) {
@@ -209,7 +207,7 @@ func (r *regionSplitter) shortlist() (best [maxCandidates]candidate) {
 			triedUnsaved = true
 		}
 		next := candidate{reg, r.net(reg, r.bound(reg))}
-		if clobbered.Overlaps(units) {
+		if r.clobbered.Overlaps(units) {
 			next.saving *= acrossCalls
 		}
 		for i := range best {
@@ -253,163 +251,13 @@ func (r *regionSplitter) keepChoice() {
 	}
 }
 
-// obstacles returns where in a block the piece cannot have the register. NoReg meets only the earlier regions.
-func (r *regionSplitter) obstacles(b *regionBlock, reg mach.Reg) busy {
-	a, found := r.a, b.earlier
-	if r.budget--; reg == mach.NoReg {
-		return found
-	}
-	info := &a.f.Machine.Regs[reg]
-	for _, s := range b.spans {
-		start, end := max(s.start, a.blockStart(b.place)), min(s.end, a.blockEnd(b.place))
-		for _, unit := range info.UnitList {
-			if from := a.occupancy.firstBusy(unit, start, end); from < end {
-				found.add(from, a.occupancy.lastBusy(unit, from, end))
-			}
-		}
-		for i := range a.calls {
-			if calls := &a.calls[i]; calls.clobbered.Overlaps(&info.Units) {
-				if crossed := calls.within(start, end); len(crossed) > 0 {
-					found.add(crossed[0], crossed[len(crossed)-1]+1)
-				}
-			}
-		}
-	}
-	return found
-}
-
-// head returns the stretch from the block's start that holds the touches before the obstacles, if there can be one.
-func (r *regionSplitter) head(b *regionBlock, blocked busy) (stretch, bool) {
-	start, count := r.a.blockStart(b.place), 0
-	for count < len(b.touches) && b.touches[count].reach() <= blocked.from {
-		count++
-	}
-	for count > 0 && count < len(b.touches) && !r.a.canCutBefore(b.touches, count) {
-		count--
-	}
-	end := start + atCore
-	if count > 0 {
-		end = b.touches[count-1].reach()
-	}
-	return stretch{start, end, b.touches[:count], b.in}, end <= blocked.from
-}
-
-// tail is head from the other end.
-func (r *regionSplitter) tail(b *regionBlock, blocked busy) (stretch, bool) {
-	first := len(b.touches)
-	for first > 0 && b.touches[first-1].gap() >= blocked.to {
-		first--
-	}
-	start := b.lastReload
-	if first < len(b.touches) {
-		start = min(start, b.touches[first].gap())
-	}
-	return stretch{start, r.a.blockEnd(b.place), b.touches[first:], b.out}, start >= blocked.to
-}
-
-func writes(touches []touch) bool {
-	return slices.ContainsFunc(touches, func(t touch) bool { return t.writes != 0 })
-}
-
-// storeCost is the cost of leaving the register in a block that does not write it. The store may follow the
-// definitions instead, and a constant needs none.
-func (r *regionSplitter) storeCost(freq float32) float32 {
-	if v := &r.a.vars[r.piece.vreg]; v.constant == nil {
-		return min(freq, v.defFreq) / 2
-	}
-	return 0
-}
-
-// gains returns what a block saves when the value enters in the register, and when it leaves in it.
-func (r *regionSplitter) gains(b *regionBlock, blocked busy) (in, out float32) {
-	freq, constant := r.a.freqs[b.place], r.a.vars[r.piece.vreg].constant != nil
-	if blocked.from >= blocked.to {
-		if len(b.touches) > 0 {
-			in = freq
-		}
-		if writes(b.touches) && !constant {
-			out = freq
-		}
-		return in, out
-	}
-	switch head, ok := r.head(b, blocked); {
-	case !ok:
-		in = -forbidden
-	case len(head.touches) == 0:
-		in = -r.storeCost(freq)
-	case len(head.touches) < len(b.untaken()):
-		in = freq/2 - r.storeCost(freq)/2
-	default:
-		in = freq - r.storeCost(freq)
-	}
-	switch tail, ok := r.tail(b, blocked); {
-	case !ok:
-		out = -forbidden
-	case len(tail.touches) == 0:
-		out = -freq
-	case writes(tail.touches) && !constant:
-		out = freq
-	}
-	return in, out
-}
-
-// bound returns the most that a register could save, from the blocks with touches alone.
-func (r *regionSplitter) bound(reg mach.Reg) (saving float32) {
-	for _, i := range r.touched {
-		if b := &r.blocks[i]; len(b.untaken()) > 0 {
-			in, out := r.gains(b, r.obstacles(b, reg))
-			if b.in != noNode && !r.taken[b.in] {
-				saving += max(in, 0)
-			}
-			if b.out != noNode && !r.taken[b.out] {
-				saving += max(out, 0)
-			}
-		}
-	}
-	return saving
-}
-
-// weigh sets the graph up for a register, and reports whether any node gains.
-func (r *regionSplitter) weigh(reg mach.Reg) bool {
-	g := &r.graph
-	g.reset(len(r.junctions))
-	for i := range r.blocks {
-		b := &r.blocks[i]
-		blocked, freq := r.obstacles(b, reg), r.a.freqs[b.place]
-		in, out := r.gains(b, blocked)
-		if blocked.from >= blocked.to && b.in != noNode && b.out != noNode {
-			if len(b.touches) == 0 {
-				g.link(b.in, b.out, r.storeCost(freq), freq)
-			} else if !writes(b.touches) {
-				g.link(b.in, b.out, r.storeCost(freq), 0)
-			}
-			if reg == mach.NoReg && len(b.touches) == 0 {
-				in -= float32(freq * idleCost * float32(1+2*r.piece.depth))
-			}
-		}
-		if b.in != noNode {
-			g.nodes[b.in].gain += in
-		}
-		if b.out != noNode {
-			g.nodes[b.out].gain += out
-		}
-	}
-	worthwhile := false
-	for n := range g.nodes {
-		if r.taken[n] || g.nodes[n].gain < -forbidden/2 {
-			g.nodes[n].gain = -forbidden
-		}
-		worthwhile = worthwhile || g.nodes[n].gain > 0
-	}
-	return worthwhile
-}
-
 // carve makes a piece of each connected part of the chosen nodes, and gives them the register if there is one.
 func (r *regionSplitter) carve(reg mach.Reg) {
 	a := r.a
 	r.stretches, r.component = r.stretches[:0], singletons(r.component, len(r.junctions))
+	r.startScan(reg)
 	for i := range r.blocks {
-		r.carveBlock(&r.blocks[i], reg)
+		r.carveBlock(&r.blocks[i])
 	}
 	for i := range r.stretches {
 		node := &r.stretches[i].node
@@ -434,12 +282,12 @@ func (r *regionSplitter) carve(reg mach.Reg) {
 	}
 }
 
-func (r *regionSplitter) carveBlock(b *regionBlock, reg mach.Reg) {
+func (r *regionSplitter) carveBlock(b *regionBlock) {
 	enters, leaves := b.in != noNode && r.chosen[b.in], b.out != noNode && r.chosen[b.out]
 	if !enters && !leaves {
 		return
 	}
-	blocked := r.obstacles(b, reg)
+	blocked := r.obstacles(b)
 	if enters && leaves && blocked.from >= blocked.to {
 		r.component[root(r.component, b.in)] = root(r.component, b.out)
 		r.stretches = append(r.stretches, stretch{r.a.blockStart(b.place), r.a.blockEnd(b.place), b.touches, b.in})

@@ -34,7 +34,12 @@ func (m *Matcher) Apply(d *dag.DAG, table *Table, node dag.Value) bool {
 	}
 	m.d, m.table, m.firstNew = d, table, d.NumNodes()
 	m.setRoot(node.Result(0))
-	for _, row := range rows {
+	root, sieves := m.rootSieve(), table.sieves[table.starts[d.Op(node)]:][:len(rows)]
+	for i := range sieves {
+		if !sieves[i].passes(&root) {
+			continue
+		}
+		row := rows[i]
 		m.matched = m.matched[:1]
 		if m.rule = &table.Rules[row.Rule]; !d.Ctx.Enabled(m.rule) {
 			continue

@@ -20,6 +20,8 @@ type Table struct {
 	// The rows for a root kind op are byRoot[starts[op]:starts[op+1]].
 	starts []uint16
 	byRoot []*Row
+	// sieves runs parallel to byRoot.
+	sieves []sieve
 }
 
 // Row is one way to match a rule: commutative nodes and alternative roots give a rule several.
@@ -50,7 +52,7 @@ func (t *Table) Load() {
 	for i := range t.Rows {
 		lastRoot = max(lastRoot, t.Rows[i].Root)
 	}
-	t.starts, t.byRoot = make([]uint16, lastRoot+2), make([]*Row, len(t.Rows))
+	t.starts, t.byRoot, t.sieves = make([]uint16, lastRoot+2), make([]*Row, len(t.Rows)), make([]sieve, len(t.Rows))
 	for i := range t.Rows {
 		t.starts[t.Rows[i].Root]++
 	}
@@ -60,7 +62,7 @@ func (t *Table) Load() {
 	for i := len(t.Rows) - 1; i >= 0; i-- {
 		start := &t.starts[t.Rows[i].Root]
 		*start--
-		t.byRoot[*start] = &t.Rows[i]
+		t.byRoot[*start], t.sieves[*start] = &t.Rows[i], t.sieveOf(t.Rows[i].Code)
 	}
 }
 

@@ -33,6 +33,7 @@ func main() {
 	}{
 		{"native", func() []row { return nativeRows(inputs) }},
 		{"browser", func() []row { return browserRows(inputs, dir) }},
+		{"scaling", func() []row { return scalingRows(dir) }},
 	} {
 		if !strings.Contains(*only, part.name) {
 			continue

@@ -1,6 +1,7 @@
 package parse
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -76,6 +77,7 @@ func (p *BodyParser) begin(file *File, function *ir.Global, text *bodyText) {
 	p.file, p.types, p.depth, p.typeStack = file, &file.Module.Types, 0, p.typeStack[:0]
 	p.nextNumber, p.insts, p.blockStarts = 0, p.insts[:0], p.blockStarts[:0]
 	p.body.Reset(file.Module, function)
+	p.reserve(function.LastLine - function.Line)
 	p.locals.reset()
 	p.debug.reset()
 	p.calls.Reset()
@@ -91,6 +93,14 @@ func (p *BodyParser) begin(file *File, function *ir.Global, text *bodyText) {
 		p.body.Debug = p.scope(text.subprogram)
 	}
 	p.seek(text.open + 1)
+}
+
+// reserve makes room for a body of that many lines at once: growing step by step would allocate five times as much.
+func (p *BodyParser) reserve(lines int) {
+	const mostReserved = 1 << 16
+	if lines = min(max(lines, 0), mostReserved); lines > cap(p.body.Sources) {
+		p.body.Values, p.body.Sources = slices.Grow(p.body.Values, 2*lines), slices.Grow(p.body.Sources, lines*5/4)
+	}
 }
 
 // localName returns the name that the current token gives. %"1" is not %1, and is kept apart by a mark.
