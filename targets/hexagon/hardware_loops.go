@@ -1,6 +1,8 @@
 package hexagon
 
 import (
+	"slices"
+
 	"dagbolt/core/mach"
 	"dagbolt/core/mir"
 	"dagbolt/core/trace"
@@ -43,7 +45,7 @@ type countedLoop struct {
 	// count is a register or a constant, and is at least 1: given 0 the hardware runs once, where the counter would wrap.
 	count mir.Operand
 	level int
-	// needsPreheader is set when the entering block lies in another loop, whose count the setup would overwrite.
+	// needsPreheader is set when the entering block lies in or leads to another loop, whose count the setup would overwrite.
 	needsPreheader bool
 }
 
@@ -113,12 +115,19 @@ func matchCountedLoop(flow *mir.Flow, defs *mir.UseDefs, loop *mir.Loop) (c coun
 	if c.entering == nil || c.latch == nil || c.header.IsPinned() || flow.LoopOf(c.latch) != loop {
 		return c, false
 	}
-	c.needsPreheader = flow.LoopOf(c.entering) != loop.Parent
+	c.needsPreheader = flow.LoopOf(c.entering) != loop.Parent || entersAnotherLoop(flow, c.entering, loop)
 	if c.ends, ok = c.latch.Branches(); !ok || c.ends.Cond == nil || c.ends.Else == nil || !isConditionalJump(c.ends.Cond.Op) ||
 		c.ends.Taken == c.ends.Else || c.needsPreheader && !c.entering.CanRedirect(c.header) {
 		return c, false
 	}
 	return c, c.matchCounter(defs) && c.matchCount(defs)
+}
+
+func entersAnotherLoop(flow *mir.Flow, b *mir.Block, loop *mir.Loop) bool {
+	return slices.ContainsFunc(b.Succs, func(edge mir.Edge) bool {
+		other := flow.LoopOf(edge.To)
+		return other != nil && other != loop && other != loop.Parent && other.Header == edge.To
+	})
 }
 
 // matchCounter accepts a latch that repeats while the counter less one is not 0, or while the counter is not 1.

@@ -52,7 +52,7 @@ func canPredicate(m *mach.Machine, in *mir.Instr) bool {
 		if o.Kind == mir.KindFrameIndex && in.Desc.Fields[FieldMode] == ModeOffset && !fields[i+1].Extendable {
 			return false
 		}
-		if field.Type == mach.ImmOperand && !field.Extendable && !(o.IsImm() && field.Fits(o.Imm)) {
+		if field.Type == mach.ImmOperand && !field.Extendable && (!o.IsImm() || !field.Fits(o.Imm)) {
 			return false
 		}
 	}

@@ -45,7 +45,7 @@ func relaxBranches(f *mir.Func) {
 			operand := in.Find(mir.KindBlock)
 			from, to := r.traces[b.ID], r.blocks[f.BlockOf(in.Operands[operand]).ID].start
 			if in.Is(FlagLoopSetup) {
-				from = r.blocks[b.ID]
+				from.end = r.blocks[b.ID].end
 			}
 			distance := max(to-from.start, from.end-to)
 			if nearField.Fits(distance) {
