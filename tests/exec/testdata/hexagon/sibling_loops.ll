@@ -1,6 +1,6 @@
 ; One block enters either of two hardware loops, which need a setup each.
 ; targets: hexagon
-; flags: -disable-pass=loop-reduce
+; flags: -disable-pass=loop-reduce -disable-pass=early-machinelicm
 ; contains: :endloop0
 ; prints: 244 1280
 
