@@ -12,6 +12,7 @@ import (
 	"dagbolt/core/sim"
 	"dagbolt/core/sim/debug"
 	"dagbolt/core/view"
+	"dagbolt/targets/hexagon"
 	hexagonsim "dagbolt/targets/hexagon/sim"
 	mipssim "dagbolt/targets/mips/sim"
 )
@@ -30,7 +31,9 @@ type (
 // simulatorFor is apart from the list of targets, so that a program that never runs code is linked without the simulator.
 func simulatorFor(output pipeline.Output) *sim.Target {
 	if output.Target == "hexagon" {
-		return hexagonsim.Target(hexagonsim.Options{Musl: strings.Contains(output.Triple, "musl")})
+		return hexagonsim.Target(hexagonsim.Options{
+			Musl: strings.Contains(output.Triple, "musl"), VectorLength: int(output.Subtarget.Machine.Classes[hexagon.HvxVR].Size),
+		})
 	}
 	return mipssim.Target(output.Subtarget.Layout.BigEndian)
 }

@@ -24,30 +24,76 @@ func isVector(desc *mach.Desc) bool {
 	})
 }
 
-func hexagonProcessor() *processor {
-	p := &processor{name: "hexagon", target: hexagonsim.Target(hexagonsim.Options{}), features: []string{"v55", "v60", "v62", "v65", "v66", "v67"}}
+// An HVX case also uses v0 to v7 and q0 to q3, and its scratch memory holds several vectors.
+const (
+	vectorWords    = 32
+	vectorScratch  = 6 * vectorWords
+	vectorsInState = 12
+)
+
+func hexagonProcessor(name string) *processor {
+	p := &processor{name: name, features: []string{"v55", "v60", "v62", "v65", "v66", "v67"}, instances: 3}
+	scratch, vectors := scratchWords, 0
+	if name == "hvx" {
+		scratch, vectors = vectorScratch, vectorsInState
+		p.features = append(p.features, "hvx", "hvx62", "hvx65", "hvx66")
+		p.vectorSources, p.instances = "../../targets/hexagon", 1
+	}
 	controls := []string{"p0", "p1", "p2", "p3", "m0", "m1", "usr", "cs1"}
-	p.layout = slices.Concat(numbered("memory%d", 0, scratchWords), numbered("r%d", 0, hexagonGeneral), controls)
-	p.harness = hexagonHarness(controls, "", "")
+	p.layout = slices.Concat(numbered("memory%d", 0, scratch), numbered("r%d", 0, hexagonGeneral), controls, numbered("-%d", 0, 8))
+	loads, stores := vectorTransfers(len(p.layout), vectors)
+	p.layout = append(p.layout, numbered("lane%d", 0, vectors*vectorWords)...)
+	p.target, p.harness = hexagonsim.Target(hexagonsim.Options{}), hexagonHarness(scratch, controls, loads, stores)
 	p.settle = func(record []uint32) {
-		registers := record[scratchWords:]
-		registers[12], registers[13], registers[14], registers[15] = 2*scratchWords, 8, 0, 0
+		registers := record[scratch:]
+		registers[12], registers[13], registers[14], registers[15] = uint32(2*scratch), 8, 0, 0
 		for i := range 4 {
 			registers[hexagonGeneral+i] &= 0xff
 		}
 		registers[hexagonGeneral+6] &= 3 << 22
+		if vectors > 0 {
+			registers[12] += registers[0] % (4 * vectorWords)
+			for i := range 4 * vectorWords {
+				record[len(record)-1-i] &= 0x01010101
+			}
+		}
 	}
-	p.covers = func(desc *mach.Desc) bool { return !isVector(desc) }
+	p.covers = func(desc *mach.Desc) bool { return isVector(desc) == (vectors > 0) }
 	p.comparable = func(desc *mach.Desc) bool {
 		return !slices.ContainsFunc(outOfContext, func(text string) bool { return strings.Contains(string(desc.Asm), text) })
 	}
-	p.instance = hexagonInstance
+	if p.instance = hexagonInstance; vectors == 0 {
+		p.handwritten = estimateCases()
+	}
 	return p
 }
 
-func hexagonHarness(controls []string, loads, stores string) string {
+// estimateCases reach every entry of the tables behind the reciprocal and the inverse square root.
+func estimateCases() (cases []string) {
+	for entry := range 128 {
+		cases = append(cases, fmt.Sprintf("\tr0 = ##%d\n\tr1 = ##%d\n\tr2,p0 = sfrecipa(r0,r0)\n\tr3,p1 = sfinvsqrta(r1)\n\tjump back",
+			0x40000000|entry<<16, 0x40000000|entry<<17))
+	}
+	return cases
+}
+
+// vectorTransfers loads and stores the vector registers. Each predicate is kept as a vector of ones and zeros.
+func vectorTransfers(firstWord, count int) (loads, stores string) {
+	for i := range count {
+		locate := fmt.Sprintf("\tr0 = add(r28,#%d)\n\tr1 = ##0x01010101\n", 4*(firstWord+i*vectorWords))
+		loads += locate + fmt.Sprintf("\tv%d = vmem(r0+#0)\n", i)
+		if stores += locate; i >= count-4 {
+			loads += fmt.Sprintf("\tq%d = vand(v%d,r1)\n", i%4, i)
+			stores += fmt.Sprintf("\tv%d = vand(q%d,r1)\n", i, i%4)
+		}
+		stores += fmt.Sprintf("\tvmem(r0+#0) = v%d\n", i)
+	}
+	return loads, stores
+}
+
+func hexagonHarness(scratch int, controls []string, loads, stores string) string {
 	for i, name := range controls {
-		offset := 4 * (scratchWords + hexagonGeneral + i)
+		offset := 4 * (scratch + hexagonGeneral + i)
 		loads += fmt.Sprintf("\tr0 = memw(r28+#%d)\n\t%s = r0\n", offset, name)
 		if stores += fmt.Sprintf("\tr0 = %s\n", name); name == "usr" {
 			stores += "\tr0 = and(r0,##0xc00001)\n"
@@ -55,8 +101,8 @@ func hexagonHarness(controls []string, loads, stores string) string {
 		stores += fmt.Sprintf("\tmemw(r28+#%d) = r0\n", offset)
 	}
 	for i := range hexagonGeneral - 1 {
-		loads += fmt.Sprintf("\tr%d = memw(r28+#%d)\n", i, 4*(scratchWords+i))
-		stores = fmt.Sprintf("\tmemw(r28+#%d) = r%d\n", 4*(scratchWords+i), i) + stores
+		loads += fmt.Sprintf("\tr%d = memw(r28+#%d)\n", i, 4*(scratch+i))
+		stores = fmt.Sprintf("\tmemw(r28+#%d) = r%d\n", 4*(scratch+i), i) + stores
 	}
 	return `execute:
 	allocframe(#8)
@@ -91,6 +137,10 @@ func hexagonInstance(r *rand.Rand, desc *mach.Desc) string {
 		return slices.Contains(usable, high) || name == "m1" || name == "c7:6"
 	}}}
 	text := fill(desc, c.operand)
+	if strings.Contains(text, ".cur") {
+		loaded, _, _ := strings.Cut(text[strings.LastIndex(text[:strings.Index(text, ".cur")], "v"):], ".")
+		text += "; " + c.deal(hexagon.HvxVR) + " = vnot(" + loaded + ")"
+	}
 	first := func(i int) string { return hexagon.Machine.Regs[c.dealt[i]].Asm }
 	switch {
 	case strings.Contains(text, "_locked(r12,"):
@@ -147,6 +197,8 @@ func (c *hexagonCase) addressPart(info *mach.OperandInfo, before, after string) 
 		return "r13"
 	case info.Type == mach.RegOperand:
 		return "r12"
+	case isVector(c.desc):
+		return fmt.Sprint(c.IntN(3) - 1)
 	case strings.HasSuffix(before, "<<#"):
 		return fmt.Sprint(c.IntN(3))
 	case !strings.Contains(before, "r12") || strings.HasSuffix(before, "=#"):

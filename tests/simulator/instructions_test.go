@@ -38,6 +38,10 @@ type processor struct {
 	covers, comparable func(*mach.Desc) bool
 	// vectorSources is the folder of a target whose vector rows need semantics only if its sources name them.
 	vectorSources string
+	// instances is how often each row is tested, with other registers and constants.
+	instances int
+	// handwritten are further cases.
+	handwritten []string
 	// instance returns a case that runs an instruction once, and settle makes a random record valid.
 	instance func(r *rand.Rand, desc *mach.Desc) string
 	settle   func(record []uint32)
@@ -55,7 +59,7 @@ func (p *processor) has(desc *mach.Desc) bool {
 func processors() []*processor {
 	return []*processor{
 		mipsProcessor("mipsel", "r2", "legacy"), mipsProcessor("mips", "r2", "legacy"), mipsProcessor("mips32r6", "r2", "r6"),
-		mipsProcessor("msa", "r2", "legacy", "msa"), hexagonProcessor(),
+		mipsProcessor("msa", "r2", "legacy", "msa"), hexagonProcessor("hexagon"), hexagonProcessor("hvx"),
 	}
 }
 
@@ -195,7 +199,7 @@ func simulate(t testing.TB, target *sim.Target, assembly string) *sim.Machine {
 }
 
 func TestInstructionsAgreeWithQEMU(t *testing.T) {
-	const instances, reported = 3, 40
+	const reported = 40
 	tools := toolchain.ForTest(t)
 	for _, p := range processors() {
 		t.Run(p.name, func(t *testing.T) {
@@ -203,10 +207,13 @@ func TestInstructionsAgreeWithQEMU(t *testing.T) {
 			s, missing := newSuite(p, r), p.withoutSemantics(t)
 			for _, desc := range p.rows() {
 				if p.has(desc) && p.comparable(desc) && !slices.Contains(missing, desc) {
-					for range instances {
+					for range p.instances {
 						s.add(r, p.instance(r, desc))
 					}
 				}
+			}
+			for _, code := range p.handwritten {
+				s.add(r, code)
 			}
 			want, got := s.run(t, tools)
 			failures := 0

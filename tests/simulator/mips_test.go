@@ -29,7 +29,7 @@ func numbered(format string, first, count int) (names []string) {
 
 func mipsProcessor(name string, features ...string) *processor {
 	hasMSA, isR6 := slices.Contains(features, "msa"), slices.Contains(features, "r6")
-	p := &processor{name: name, target: mipssim.Target(name == "mips"), features: features}
+	p := &processor{name: name, target: mipssim.Target(name == "mips"), features: features, instances: 3}
 	p.layout = slices.Concat(numbered("memory%d", 0, scratchWords), numbered("$%d", 2, mipsGeneral), []string{"hi", "lo", "fcsr", "-", "-", "-"})
 	fcsr := slices.Index(p.layout, "fcsr")
 	var loads, stores strings.Builder

@@ -19,8 +19,10 @@ const (
 
 type cpu struct {
 	*sim.Core
-	options Options
-	// Instructions read regs and write results, which replace regs when the packet ends. Both are indexed by mach.Reg.
+	options     Options
+	usesVectors bool
+	// Instructions read regs and write results, which replace regs when the packet ends. Both are indexed by mach.Reg,
+	// and end with the words of the vector registers.
 	regs, results []uint32
 	// The rest is gathered while a packet runs.
 	stores             []store
@@ -32,9 +34,10 @@ type store struct {
 	value         uint64
 }
 
-func newCPU(core *sim.Core, options Options) *cpu {
-	count := len(hexagon.Machine.Regs)
+func newCPU(core *sim.Core, program *sim.Program, options Options) *cpu {
+	count := len(hexagon.Machine.Regs) + vectorWords(options.VectorLength)
 	c := &cpu{Core: core, options: options, regs: make([]uint32, count), results: make([]uint32, count)}
+	c.usesVectors = program.Uses(func(r mach.Reg) bool { return isVector(sim.Operand{Reg: r}) })
 	c.regs[hexagon.UGP] = core.ThreadPointer
 	return c
 }
@@ -56,10 +59,17 @@ func (c *cpu) Registers() []sim.Register {
 	} {
 		add(r, r, "control", 32)
 	}
-	return all
+	return append(all, c.vectorRegisters()...)
 }
 
 func (c *cpu) Words(r mach.Reg) (words []*uint32) {
+	if isVector(sim.Operand{Reg: r}) {
+		vector := c.vectorIn(c.regs, r)
+		for i := range vector {
+			words = append(words, &vector[i])
+		}
+		return words
+	}
 	for _, part := range parts(r) {
 		words = append(words, &c.regs[part])
 	}

@@ -225,7 +225,12 @@ func (c *cpu) reciprocal(a, b int64) (value, scale int64) {
 		return b, 0
 	}
 	least := 1 + float64(b>>16&0x7f)/128
-	return b&(1<<31) | estimate(253-exponentOf(single, b), 1/least+1/(least+1.0/128)) | 1, d.scale
+	significand := 1/least + 1/(least+1.0/128)
+	if b>>16&0x7f == 0x7f {
+		// The processor's table rounds its last entry down.
+		significand = 1
+	}
+	return b&(1<<31) | estimate(253-exponentOf(single, b), significand) | 1, d.scale
 }
 
 func prepareRoot(a int64) (radicand float64, scale int64) {

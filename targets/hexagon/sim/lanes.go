@@ -49,11 +49,12 @@ func (o *operation) lanewise() kernel {
 	return o.reduction(operation, kind)
 }
 
-func (o *operation) laneFunction(operation string) func(x, y int64) int64 {
+// laneFunction returns the arithmetic that a name such as "vavg" stands for, given the term's suffix.
+func (t *term) laneFunction(operation string) func(x, y int64) int64 {
 	halve := func(value int64) int64 { return value >> 1 }
-	if o.has(":rnd") {
+	if t.has(":rnd") {
 		halve = func(value int64) int64 { return roundUp(value, 1) }
-	} else if o.has(":crnd") {
+	} else if t.has(":crnd") {
 		halve = func(value int64) int64 { return roundToEven(value, 1) }
 	}
 	switch operation {

@@ -17,8 +17,8 @@ func accessed(name string) lane {
 	return laneNamed(kind)
 }
 
-// locate decodes an addressing mode. The address is base + offset once the actions so far have run.
-func (p *packet) locate(t *term, size uint32) (base, offset *uint32) {
+// locate decodes an addressing mode. The address is the sum of the two words once the actions so far have run.
+func (p *packet) locate(t *term, size uint32) (*uint32, *uint32) {
 	args := make([]*uint32, len(t.args))
 	for i, arg := range t.args {
 		args[i] = p.read(arg).low

@@ -19,7 +19,9 @@ type packet struct {
 	actions []func()
 	// written lists the registers that the actions write, and kept those among them that they may leave alone.
 	written, kept []mach.Reg
-	conditional   bool
+	// current lists the words that are loaded with .cur.
+	current     []mach.Reg
+	conditional bool
 	// unknown is set once an instruction turns out to have no semantics.
 	unknown bool
 }
@@ -50,6 +52,8 @@ func (c *cpu) Decode(slot *sim.Slot, address, next uint32) (func(), *sim.Instruc
 // themselves, and so do branches.
 func (p *packet) stage(s *statement) int {
 	switch {
+	case len(s.targets) > 0 && s.targets[0].has(".cur"):
+		return -1
 	case isBranch(s.value.name):
 		return 3
 	case len(s.targets) > 0 && s.targets[0].address != "", p.ordered && s.value.address != "":
@@ -86,6 +90,10 @@ func (p *packet) finish() func() {
 func (p *packet) do(action func()) { p.actions = append(p.actions, action) }
 
 func (p *packet) statement(s *statement) {
+	if p.conditional = false; s.condition != nil && isIn(hexagon.HvxQR, s.condition.reg()) {
+		p.vectorStatement(s, s.condition)
+		return
+	}
 	if p.conditional = s.condition != nil; !p.conditional {
 		p.unconditional(s)
 		return
@@ -108,6 +116,8 @@ func (p *packet) statement(s *statement) {
 
 func (p *packet) unconditional(s *statement) {
 	switch {
+	case slices.ContainsFunc(s.Operands, isVector):
+		p.vectorStatement(s, nil)
 	case p.control(s):
 	case len(s.targets) == 0:
 		p.unknown = true

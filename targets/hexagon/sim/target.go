@@ -4,6 +4,8 @@
 package sim
 
 import (
+	"cmp"
+
 	"dagbolt/core/sim"
 	"dagbolt/targets/hexagon"
 )
@@ -12,14 +14,17 @@ import (
 type Options struct {
 	// Musl makes the built-in routines take unnamed arguments in registers, as under the linux-musl triple.
 	Musl bool
+	// VectorLength is that of the HVX registers in bytes; the default is 128.
+	VectorLength int
 }
 
 // Target returns the simulator's description of Hexagon.
 func Target(options Options) *sim.Target {
+	options.VectorLength = cmp.Or(options.VectorLength, int(hexagon.Machine.Classes[hexagon.HvxVR].Size))
 	return &sim.Target{
 		Machine: &hexagon.Machine, Comment: "//", Packets: true, Aliases: aliases(),
 		Relocate: relocate, Symbol: linkerSymbol, SplitLists: options.Musl,
-		NewCPU: func(core *sim.Core, _ *sim.Program) sim.CPU { return newCPU(core, options) },
+		NewCPU: func(core *sim.Core, program *sim.Program) sim.CPU { return newCPU(core, program, options) },
 	}
 }
 
@@ -28,6 +33,7 @@ func aliases() []string {
 	spellings := []string{
 		"r1:0 = r1:0", "r1:0 = #0", "p0 = p0", "r0 = neg(r0)", "r0 = not(r0)", "r0 = mpyi(r0,#0)", "p0 = cmp.lt(r0,r0)",
 		"p0 = cmp.ltu(r0,r0)", "p0 = cmp.ge(r0,#0)", "p0 = cmp.geu(r0,#0)", "r1:0 = memd(r0)", "memd(r0) = r1:0",
+		"r0,p0 = sfinvsqrta(r0)",
 	}
 	for _, size := range [...]string{"b", "ub", "h", "uh", "w"} {
 		spellings = append(spellings, "r0 = mem"+size+"(r0)", "mem"+size+"(r0) = r0", "r0 = mem"+size+"(r0++m0)")
