@@ -18,7 +18,7 @@ func TestProgramsRunAsUnderQEMU(t *testing.T) {
 		{"mipsel", "-O0 -relocation-model=pic", "features/*.c* asm/*.ll"},
 		{"mips32r6", "", "programs/floats.c programs/sort.c"},
 		{"msa", "", "mips/vectors.c"},
-		{"hvx", "", "hvx/*.c"},
+		{"hvx", "", "hvx/packets.c hvx/shuffles.c hvx/*.ll"},
 		{"hexagon", "", "features/*.c* programs/floats.c programs/fir.c hexagon/loops.c hexagon/predication.c asm/*.ll"},
 		{"hexagon", "-O0 -relocation-model=pic", "features/*.c* hexagon/inline_asm.c"},
 	} {
