@@ -84,6 +84,8 @@ func (p *pass) splitInteger(n dag.Value) (dag.Value, *trace.Rule) {
 		return p.loadLimbs(n), ruleSplitAccess
 	case dag.Store:
 		return p.storeLimbs(n), ruleSplitAccess
+	case dag.StepVector:
+		return p.assemble(t, p.listedLanes(n)), ruleScalarize
 	case dag.Bitcast:
 		return p.regroup(n), ruleRegroup
 	case dag.BuildVector, dag.SplatVector, dag.ScalarToVector, dag.InsertVectorElt, dag.ExtractVectorElt:

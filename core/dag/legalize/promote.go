@@ -87,8 +87,8 @@ func (p promotion) rewrite(n dag.Value) (dag.Value, *trace.Rule) {
 		return p.expand(n)
 	}
 	switch op {
-	case dag.Add, dag.Sub, dag.Mul, dag.SignExtendInReg, dag.Freeze, dag.BuildVector, dag.SplatVector, dag.ScalarToVector,
-		dag.InsertVectorElt, dag.ExtractVectorElt, dag.FPToSInt, dag.FPToSIntSat, dag.FPToUIntSat, dag.FPToFP16, dag.FPToBF16:
+	case dag.Add, dag.Sub, dag.Mul, dag.SignExtendInReg, dag.Freeze, dag.BuildVector, dag.SplatVector, dag.StepVector,
+		dag.ScalarToVector, dag.InsertVectorElt, dag.ExtractVectorElt, dag.FPToSInt, dag.FPToSIntSat, dag.FPToUIntSat, dag.FPToFP16, dag.FPToBF16:
 		return p.redo(op, n, dag.AnyExtend), rulePromote
 	case dag.Shl, dag.Srl, dag.Sra:
 		return p.shifted(n)

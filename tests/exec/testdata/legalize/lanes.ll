@@ -61,7 +61,12 @@ define void @memory(<6 x i8> %bytes, <6 x i32> %words) noinline {
 
 define i32 @main() {
   %steps = call <24 x i16> @llvm.stepvector.v24i16()
-  %halves = mul <24 x i16> %steps, splat (i16 2999)
+  %short = call <8 x i16> @llvm.stepvector.v8i16()
+  %long = call <2 x i64> @llvm.stepvector.v2i64()
+  %seven = extractelement <8 x i16> %short, i32 7
+  %one = extractelement <2 x i64> %long, i32 1
+  %scaled = mul <24 x i16> %steps, splat (i16 2999)
+  %halves = insertelement <24 x i16> %scaled, i16 %seven, i64 %one
   call void @move(<6 x i8> <i8 1, i8 -2, i8 3, i8 4, i8 5, i8 -128>, <24 x i16> %halves, i32 3)
   call void @memory(<6 x i8> <i8 1, i8 -2, i8 3, i8 40, i8 5, i8 -128>, <6 x i32> <i32 305419896, i32 -2, i32 100, i32 4, i32 65541, i32 1>)
   ret i32 0
