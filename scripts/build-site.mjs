@@ -43,7 +43,7 @@ async function buildSingleFile(notices) {
   const icon = readFileSync("site/static/icon.svg").toString("base64");
   const scripts = `<script id="wasm" type="text/plain">${wasm}</script>\n<script>${script}</script>`;
   const page = readFileSync("site/static/index.html", "utf8")
-    .replace(/^.*(?:rel="manifest"|<script ).*\n/gm, "")
+    .replace(/^.*(?:rel="manifest"|rel="preload"|<script ).*\n/gm, "")
     .replace("icon.svg", `data:image/svg+xml;base64,${icon}`)
     .replace(/<link rel="stylesheet".*/, () => `<style>${style}</style>`)
     .replace(/(?=<\/body>\s*<\/html>)/, () => `${scripts}\n<!--\n${notices}-->\n`);

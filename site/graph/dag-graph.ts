@@ -16,7 +16,9 @@ function isInline(node: DagNode): boolean {
 
 /** Names a leaf briefly, as "8" or "$v0". Its hover text has the rest. */
 function inlineLabel(node: DagNode): string {
-  return node.op === "EntryToken" ? "entry" : node.detail?.trim().replace(/^<(.*)>$/, "$1") || node.op;
+  if (node.op === "EntryToken") return "entry";
+  const detail = node.detail?.trim().replace(/^<(.*)>$/, "$1");
+  return detail?.replace(/target-flags\((?:mips-|hexagon-)?(.*?)\)/, "$1") || node.op;
 }
 
 /** Returns the class that says what a frame's step did to a node, or "". */

@@ -21,6 +21,8 @@ export interface Compilers {
 
 type State = { readonly [K in keyof Workspace]: Signal<Workspace[K]> };
 
+const nothingSelected = { step: -1, node: -1, asmLine: 0 };
+
 /** Whether a result is worth showing: it is whole, or the back end stopped on some functions and compiled others. */
 function isUsable({ ok, diagnostics, functions }: Result): boolean {
   return ok || (diagnostics.every((d) => d.severity !== "error" || d.pass) && functions.some((f) => f.instructions > 0));
@@ -100,9 +102,10 @@ export class Session {
 
   /** Puts the cursor on a line of the source, and shows the block that holds it. */
   goToLine(line: number): void {
-    this.clearSelection();
-    this.update({ line, function: "", block: -1 });
-    this.chosen.value = lineOrigin(line);
+    this.update({ line, function: "", block: -1, ...nothingSelected });
+    // Typing within a line must not make every view light its rows anew.
+    const chosen = this.chosen.value;
+    if (chosen?.function !== "" || chosen.lines[0] !== line) this.chosen.value = lineOrigin(line);
   }
 
   /** Shows a function, and one of its blocks unless `block` is -1. */
@@ -118,10 +121,10 @@ export class Session {
     this.chosen.value = origin;
   }
 
-  /** Leaves no step, node or instruction selected. */
+  /** Leaves no step, node or instruction selected. A chosen line of the source stays. */
   clearSelection(): void {
-    this.update({ step: -1, node: -1, asmLine: 0 });
-    this.chosen.value = undefined;
+    this.update(nothingSelected);
+    if (this.chosen.value?.function !== "") this.chosen.value = undefined;
   }
 
   /** Returns a trigger for a job that asks a worker about the present state. See `latest`. */

@@ -31,7 +31,9 @@ function decorate(view: EditorView, rows: Rows, lit: Origin | undefined): Decora
   for (const block of view.viewportLineBlocks) {
     const line = view.state.doc.lineAt(block.from);
     const { origin, classes = "", margin, tag } = rows.row(line.number - 1);
-    const attributes: Record<string, string> = { class: areCounterparts(origin, lit) ? `${classes} lit` : classes };
+    const attributes: Record<string, string> = {
+      class: line.length > 0 && areCounterparts(origin, lit) ? `${classes} lit` : classes,
+    };
     if (margin !== undefined) attributes["data-margin"] = margin;
     if (tag) attributes["data-tag"] = tag;
     builder.add(line.from, line.from, Decoration.line({ attributes }));

@@ -16,6 +16,8 @@ export interface Content extends Rows {
   text: string;
   /** Called on a click or Enter, with the label or symbol at that place, if any. */
   choose?(index: number, name: string | undefined): void;
+  /** Gives a line's main IR line, where that is much quicker than its whole row. */
+  sourceLine?(index: number): number | undefined;
   /** Explains a line as a whole. */
   explain?(index: number): Explanation | undefined;
 }
@@ -86,8 +88,12 @@ export class Listing {
   /** Brings a counterpart of the session's choice into sight, looking outwards from the top of the view. */
   private revealChosen(): void {
     const { view, content, session } = this;
-    if (view.hasFocus || !view.inView || !session.chosen.value) return;
-    const matches = (index: number): boolean => areCounterparts(content.row(index).origin, session.chosen.value);
+    const chosen = session.chosen.value;
+    if (view.hasFocus || !view.inView || !chosen) return;
+    const matches = (index: number): boolean =>
+      content.sourceLine
+        ? chosen.lines.includes(content.sourceLine(index) ?? 0)
+        : areCounterparts(content.row(index).origin, chosen);
     const count = view.state.doc.lines;
     const top = view.state.doc.lineAt(view.lineBlockAtHeight(view.scrollDOM.scrollTop).from).number - 1;
     for (let offset = 0; offset < count; offset++) {

@@ -62,6 +62,7 @@ export class AssemblyView {
         const selected = indexOf(row) >= 0 && session.state.asmLine.value === indexOf(row) + 1;
         return selected ? { ...described, classes: `${described.classes} selected` } : described;
       },
+      sourceLine: (row) => result.lines.source[indexOf(row)],
       explain(row) {
         const reference = session.reference.value;
         return reference?.target === result.target ? reference.instructions[result.lines.opcode[indexOf(row)] ?? -1] : undefined;

@@ -57,6 +57,7 @@ class Side {
     this.listing.show({
       text: rows.map((row) => texts[row[this.index]] ?? "").join("\n"),
       language: assemblyLanguage(result),
+      sourceLine: (at) => result.lines.source[indices[rows[at]?.[this.index] ?? -1] ?? -1],
       row: (at) => {
         const row = rows[at];
         const index = row && indices[row[this.index]];

@@ -67,13 +67,13 @@ test("the types accept right use and reject wrong use", () => {
 });
 
 test("all that the page downloads for its first assembly and DAG is at most 3.0 MB gzipped", async ({ app, page }) => {
-  const files = new Set<string>();
+  const files: string[] = [];
   page.on("request", (request) => {
-    if (request.url().startsWith("http")) files.add(new URL(request.url()).pathname.replace(/\/$/, "/index.html"));
+    if (request.url().startsWith("http")) files.push(new URL(request.url()).pathname.replace(/\/$/, "/index.html"));
   });
   await app.open();
   await app.graphSettled();
   expect(files).toContain("/dagbolt.wasm");
-  const total = [...files].reduce((sum, file) => sum + gzipSync(readFileSync(`dist${file}`), { level: 9 }).length, 0);
+  const total = files.reduce((sum, file) => sum + gzipSync(readFileSync(`dist${file}`), { level: 9 }).length, 0);
   expect(total).toBeLessThanOrEqual(3_000_000);
 });
