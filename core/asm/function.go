@@ -5,6 +5,7 @@ import (
 	"math/bits"
 	"slices"
 
+	"dagbolt/core/grow"
 	"dagbolt/core/ir"
 	"dagbolt/core/mach"
 	"dagbolt/core/mir"
@@ -32,7 +33,8 @@ type Printer struct {
 
 // Print returns the assembly of a function whose code is final. It reports faults through the function's context.
 func (p *Printer) Print(target *Target, f *mir.Func, body *ir.Body) *Piece {
-	p.Writer = Writer{target: target, text: p.text[:0], lines: p.lines[:0]}
+	const usualLine = 32
+	p.Writer = Writer{target: target, text: grow.Room(p.text[:0], usualLine*f.NumInstrs()), lines: grow.Room(p.lines[:0], f.NumInstrs())}
 	p.Func, p.Body, p.piece, p.holes, p.statements = f, body, &Piece{Name: body.Func.Name}, p.holes[:0], 0
 	p.usedPool = append(p.usedPool[:0], make([]bool, len(f.Pool))...)
 	p.findLabels()

@@ -3,6 +3,7 @@ package dag
 import (
 	"slices"
 
+	"dagbolt/core/grow"
 	"dagbolt/core/mach"
 	"dagbolt/core/mir"
 	"dagbolt/core/vt"
@@ -84,12 +85,12 @@ func (d *DAG) make(op Op, types []vt.Type, payload *Payload, flags Flags, args [
 		d.Fail("this block is too large: its DAG passes the limit of %d nodes, or of %d results a node", MaxNodes, MaxResults)
 	}
 	v := NodeAt(len(d.nodes))
-	d.nodes = append(d.nodes, node{
+	d.nodes = grow.Append(d.nodes, node{
 		op: op, flags: flags, numResults: uint8(len(types)), firstResult: uint32(len(d.results)), hash: hash,
 		order: d.order, origin: d.origin, payload: *payload,
 	})
 	for _, t := range types {
-		d.results = append(d.results, result{t: t})
+		d.results = grow.Append(d.results, result{t: t})
 	}
 	d.attachOperands(v, args)
 	if shareable {
@@ -115,6 +116,9 @@ func (d *DAG) isShareable(op Op, lastType vt.Type, payload *Payload) bool {
 func (d *DAG) attachOperands(user Value, args []Value) {
 	n := &d.nodes[user>>resultBits]
 	n.firstOperand, n.numOperands = uint32(len(d.operands)), uint32(len(args))
+	if len(d.links)+len(args) > cap(d.links) {
+		d.operands, d.links = grow.Room(d.operands, len(args)), grow.Room(d.links, len(args))
+	}
 	for _, arg := range args {
 		if d.Op(arg) == Deleted {
 			panic("dag: an operand of a new " + d.OpName(n.op) + " node is missing or deleted")

@@ -2,7 +2,11 @@
 // entry. Nothing in it recurses, and its memory is reused from one graph to the next.
 package flow
 
-import "slices"
+import (
+	"slices"
+
+	"dagbolt/core/grow"
+)
 
 // Graph is a control-flow graph.
 type Graph[B ~int32] interface {
@@ -59,7 +63,7 @@ func (d *Dominators[B]) Compute(graph Graph[B]) {
 
 func (d *Dominators[B]) search(graph Graph[B]) {
 	d.numbers = append(d.numbers[:0], make([]int32, graph.NumBlocks())...)
-	d.nodes, d.numbers[0] = append(d.nodes[:0], node[B]{}, node[B]{semi: 1, low: 1}), 1
+	d.nodes, d.numbers[0] = append(slices.Grow(d.nodes[:0], graph.NumBlocks()+1), node[B]{}, node[B]{semi: 1, low: 1}), 1
 	d.Order, d.visits = d.Order[:0], append(d.visits[:0], visit[B]{0, graph.Succs(0)})
 	for len(d.visits) > 0 {
 		top := &d.visits[len(d.visits)-1]
@@ -73,7 +77,7 @@ func (d *Dominators[B]) search(graph Graph[B]) {
 			number, parent := int32(len(d.nodes)), d.numbers[top.block]
 			d.numbers[to] = number
 			d.nodes = append(d.nodes, node[B]{block: to, parent: parent, ancestor: parent, semi: number, low: number})
-			d.visits = append(d.visits, visit[B]{to, graph.Succs(to)})
+			d.visits = grow.Append(d.visits, visit[B]{to, graph.Succs(to)})
 		}
 	}
 	slices.Reverse(d.Order)

@@ -2,6 +2,7 @@ package ir
 
 import (
 	"dagbolt/core/apint"
+	"dagbolt/core/grow"
 )
 
 // Arena hands out slices of one chunk at a time, so that small lists cost no allocation each.
@@ -65,7 +66,7 @@ func (b *Body) BlockList(blocks ...BlockID) []BlockID { return b.blockLists.Copy
 
 // Add makes a value that stands in no block's list yet.
 func (b *Body) Add(in Inst) Value {
-	b.Values = append(b.Values, in)
+	b.Values = grow.Append(b.Values, in)
 	return Value(len(b.Values) - 1)
 }
 

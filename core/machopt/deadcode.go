@@ -1,6 +1,7 @@
 package machopt
 
 import (
+	"dagbolt/core/grow"
 	"dagbolt/core/mach"
 	"dagbolt/core/mir"
 )
@@ -20,7 +21,7 @@ type sweeper struct {
 
 func (s *sweeper) run(f *mir.Func) {
 	f.RemoveUnreachable()
-	s.defs, s.needed, s.work = mir.Zeroed(s.defs, len(f.VRegs)), mir.Zeroed(s.needed, f.NumInstrs()), s.work[:0]
+	s.defs, s.needed, s.work = mir.Zeroed(s.defs, len(f.VRegs)), mir.Zeroed(s.needed, f.NumInstrs()), grow.Room(s.work[:0], f.NumInstrs())
 	for b := f.First; b != nil; b = b.Next {
 		for in := b.First; in != nil; in = in.Next {
 			essential := in.HasEffects() || f.IsOrdered(in)

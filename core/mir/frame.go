@@ -1,6 +1,9 @@
 package mir
 
-import "dagbolt/core/mach"
+import (
+	"dagbolt/core/grow"
+	"dagbolt/core/mach"
+)
 
 // FrameIndex is an index into Frame.Objects.
 type FrameIndex int32
@@ -65,7 +68,7 @@ type Frame struct {
 }
 
 func (fr *Frame) add(object Object) FrameIndex {
-	fr.Objects = append(fr.Objects, object)
+	fr.Objects = grow.Append(fr.Objects, object)
 	return FrameIndex(len(fr.Objects) - 1)
 }
 

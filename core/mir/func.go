@@ -5,6 +5,7 @@ package mir
 import (
 	"iter"
 
+	"dagbolt/core/grow"
 	"dagbolt/core/mach"
 	"dagbolt/core/trace"
 	"dagbolt/core/vt"
@@ -88,7 +89,7 @@ func (f *Func) Reset(name string, ctx *trace.Context, machine *mach.Machine, tar
 
 // NewReg returns a new virtual register.
 func (f *Func) NewReg(class mach.ClassID) mach.Reg {
-	f.VRegs = append(f.VRegs, VReg{Class: class})
+	f.VRegs = grow.Append(f.VRegs, VReg{Class: class})
 	return mach.Virtual(len(f.VRegs) - 1)
 }
 

@@ -3,6 +3,7 @@ package mir
 import (
 	"slices"
 
+	"dagbolt/core/grow"
 	"dagbolt/core/mach"
 )
 
@@ -133,7 +134,7 @@ func (f *Func) UseDefs() *UseDefs {
 					u.defs[o.Reg().Index()] = in
 				default:
 					u.start[o.Reg().Index()]++
-					u.found = append(u.found, Use{in, i})
+					u.found = grow.Append(u.found, Use{in, i})
 				}
 			}
 		}

@@ -1,6 +1,9 @@
 package mir
 
-import "dagbolt/core/mach"
+import (
+	"dagbolt/core/grow"
+	"dagbolt/core/mach"
+)
 
 // MemID names a Mem of the function. 0 is an access about which nothing is known.
 type MemID uint32
@@ -106,7 +109,7 @@ type Mem struct {
 
 // NewMem stores the description of an access.
 func (t *Tables) NewMem(mem Mem) MemID {
-	t.mems = append(t.mems, mem)
+	t.mems = grow.Append(t.mems, mem)
 	return MemID(len(t.mems) - 1)
 }
 

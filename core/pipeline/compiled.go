@@ -6,6 +6,7 @@ import (
 	"unsafe"
 
 	"dagbolt/core/asm"
+	"dagbolt/core/grow"
 	"dagbolt/core/mach"
 	"dagbolt/core/trace"
 	"dagbolt/core/view"
@@ -40,7 +41,7 @@ func (w *worker) finish(piece *asm.Piece) *compiled {
 			if at := w.body.Sources[instruction].Line; origin.source < 0 {
 				origin.source = at
 			} else if at != origin.source {
-				c.merged = append(c.merged, [2]int32{int32(i), at})
+				c.merged = grow.Append(c.merged, [2]int32{int32(i), at})
 			}
 		}
 		c.origins[i], w.resolved = origin, source.Instructions
@@ -84,6 +85,7 @@ func (c *compiled) describeLines(lines *view.Lines, start int, firstSource int32
 		}
 		lines.Cause[at], lines.Block[at], lines.Node[at], lines.Slot[at] = int32(origin.cause), origin.block, origin.node, int32(line.Slot)
 	}
+	lines.Merged = grow.Room(lines.Merged, len(c.merged))
 	for _, pair := range c.merged {
 		lines.Merged = append(lines.Merged, [2]int32{int32(start) + pair[0] + 1, firstSource + pair[1]})
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"dagbolt/core/grow"
 	"dagbolt/core/mach"
 	"dagbolt/core/mir"
 )
@@ -62,7 +63,7 @@ func (c *coalescer) build(vreg int) *web {
 		w.built = true
 		for half := range int(c.halvesOf(vreg).all()+1) / 2 {
 			start := len(c.arena)
-			c.arena = c.appendSegments(c.arena, vreg, lowLane<<half)
+			c.arena = c.appendSegments(grow.Room(c.arena, len(c.touchesOf(vreg))), vreg, lowLane<<half)
 			w.ranges[half].settled = slices.Clip(c.arena[start:])
 		}
 		for value := int32(len(c.original)); value < c.numValues; value++ {
@@ -206,7 +207,7 @@ func (c *coalescer) unite(short, long []segment) []segment {
 	total := len(long) + len(short)
 	if total > cap(long) {
 		start := len(c.arena)
-		c.arena = slices.Grow(c.arena, 2*total)[:start+2*total]
+		c.arena = grow.Room(c.arena, 2*total)[:start+2*total]
 		long = append(c.arena[start:start:start+2*total], long...)
 	}
 	from, to := len(long)-1, total-1

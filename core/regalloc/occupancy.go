@@ -19,19 +19,28 @@ const bucketSize = 2048
 
 // occupancy records who holds each register unit at each position.
 type occupancy struct {
-	// buckets holds, for each stretch of bucketSize positions, a list for each unit. Claims are cut at its ends.
-	buckets [][mach.MaxUnits][]claim
-	used    mach.UnitSet
+	// buckets holds, for each unit that is in used, a list of the claims that touch each stretch of bucketSize positions.
+	buckets    [mach.MaxUnits][][]claim
+	used       mach.UnitSet
+	numBuckets int
 }
 
 func (o *occupancy) reset(end position) {
-	for i := range o.buckets {
-		for unit := range o.used.All() {
-			o.buckets[i][unit] = o.buckets[i][unit][:0]
+	for unit := range o.used.All() {
+		for i, claims := range o.buckets[unit] {
+			o.buckets[unit][i] = claims[:0]
 		}
+		o.buckets[unit] = o.buckets[unit][:0]
 	}
-	count := int(end/bucketSize) + 1
-	o.buckets, o.used = slices.Grow(o.buckets[:0], count)[:count], mach.UnitSet{}
+	o.used, o.numBuckets = mach.UnitSet{}, int(end/bucketSize)+1
+}
+
+// lists returns the buckets of a unit that [start, end) touches.
+func (o *occupancy) lists(unit mach.Unit, start, end position) [][]claim {
+	if len(o.buckets[unit]) == 0 {
+		return nil
+	}
+	return o.buckets[unit][uint32(start)/bucketSize : uint32(end-1)/bucketSize+1]
 }
 
 func firstClaimAfter(claims []claim, p position) int {
@@ -50,30 +59,31 @@ func firstClaimAfter(claims []claim, p position) int {
 }
 
 func (o *occupancy) add(unit mach.Unit, start, end position, owner pieceID) {
-	o.used.Insert(unit)
-	for bucket := start / bucketSize; bucket*bucketSize < end; bucket++ {
-		claims := o.buckets[bucket][unit]
+	if !o.used.Has(unit) {
+		o.used.Insert(unit)
+		o.buckets[unit] = slices.Grow(o.buckets[unit], o.numBuckets)[:o.numBuckets]
+	}
+	lists := o.lists(unit, start, end)
+	for i, claims := range lists {
 		at := firstClaimAfter(claims, start)
 		claims = append(claims, claim{})
 		copy(claims[at+1:], claims[at:])
-		claims[at] = claim{max(start, bucket*bucketSize), min(end, (bucket+1)*bucketSize), owner}
-		o.buckets[bucket][unit] = claims
+		claims[at], lists[i] = claim{start, end, owner}, claims
 	}
 }
 
 // remove undoes one add.
 func (o *occupancy) remove(unit mach.Unit, start, end position) {
-	for bucket := start / bucketSize; bucket*bucketSize < end; bucket++ {
-		claims := o.buckets[bucket][unit]
+	lists := o.lists(unit, start, end)
+	for i, claims := range lists {
 		at := firstClaimAfter(claims, start)
-		o.buckets[bucket][unit] = append(claims[:at], claims[at+1:]...)
+		lists[i] = append(claims[:at], claims[at+1:]...)
 	}
 }
 
 // firstClaim returns the unit's first claim that ends after start. If none begins before end, the result does not either.
 func (o *occupancy) firstClaim(unit mach.Unit, start, end position) claim {
-	for bucket := start / bucketSize; bucket*bucketSize < end; bucket++ {
-		claims := o.buckets[bucket][unit]
+	for _, claims := range o.lists(unit, start, end) {
 		if at := firstClaimAfter(claims, start); at < len(claims) {
 			return claims[at]
 		}
@@ -83,8 +93,7 @@ func (o *occupancy) firstClaim(unit mach.Unit, start, end position) claim {
 
 // lastBusy returns where the last claim within [start, end) ends, or start.
 func (o *occupancy) lastBusy(unit mach.Unit, start, end position) position {
-	for bucket := (end - 1) / bucketSize; bucket >= start/bucketSize; bucket-- {
-		claims := o.buckets[bucket][unit]
+	for _, claims := range slices.Backward(o.lists(unit, start, end)) {
 		at := firstClaimAfter(claims, end)
 		if at < len(claims) && claims[at].start < end {
 			return end
@@ -98,12 +107,10 @@ func (o *occupancy) lastBusy(unit mach.Unit, start, end position) position {
 // owners visits the owner of each claim that overlaps [start, end).
 func (o *occupancy) owners(unit mach.Unit, start, end position) iter.Seq[pieceID] {
 	return func(yield func(pieceID) bool) {
-		for bucket := start / bucketSize; bucket*bucketSize < end; bucket++ {
-			claims := o.buckets[bucket][unit]
-			for at := firstClaimAfter(claims, start); at < len(claims) && claims[at].start < end; at++ {
-				if !yield(claims[at].owner) {
-					return
-				}
+		for start < end {
+			next := o.firstClaim(unit, start, end)
+			if start = next.end; next.start >= end || !yield(next.owner) {
+				return
 			}
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"dagbolt/core/grow"
 	"dagbolt/core/mach"
 	"dagbolt/core/mir"
 )
@@ -135,7 +136,7 @@ func (a *allocator) appendSpan(base int, s span) {
 	if last := len(a.spanArena) - 1; last >= base && a.spanArena[last].end == s.start && a.spanArena[last].lanes == s.lanes {
 		a.spanArena[last].end = s.end
 	} else {
-		a.spanArena = append(a.spanArena, s)
+		a.spanArena = grow.Append(a.spanArena, s)
 	}
 }
 
@@ -183,7 +184,7 @@ func (a *allocator) newPiece(vreg int32, spans []span, touches []touch, depth ui
 	default:
 		p.weight = a.spillCost(&p) / float32(p.size()+weightBias)
 	}
-	a.pieces = append(a.pieces, p)
+	a.pieces = grow.Append(a.pieces, p)
 	return id
 }
 

@@ -11,10 +11,11 @@ import (
 // rewriter puts the allocator's decisions into the code.
 type rewriter struct {
 	*allocator
-	checker checker
-	stores  []store
-	spilled []int32
-	slots   []sharedSlot
+	checker  checker
+	stores   []store
+	spilled  []int32
+	slots    []sharedSlot
+	nextSlot int
 }
 
 // store is a place where a variable goes to its slot: behind the instruction at index, which may be a boundary.
@@ -30,7 +31,7 @@ type sharedSlot struct {
 }
 
 func (w *rewriter) run(a *allocator) {
-	w.allocator, w.spilled, w.slots = a, w.spilled[:0], w.slots[:0]
+	w.allocator, w.spilled, w.slots, w.nextSlot = a, w.spilled[:0], w.slots[:0], 0
 	if a.f.Verify {
 		w.checker.begin(a.f)
 	}
@@ -187,18 +188,22 @@ func (w *rewriter) reload(at mir.Cursor, vreg int32, r mach.Reg) {
 	w.checker.note(in, transfer{kind: reloadTransfer, reg: r, slot: v.slot})
 }
 
-// takeSlot is called for variables in the order in which their ranges start. It tries the slots that have waited longest.
+// takeSlot is called for variables in the order in which their ranges start. It tries the slots in turn.
 func (w *rewriter) takeSlot(vreg int32) mir.FrameIndex {
 	const enoughSlots = 64
 	f, spans := w.f, w.vars[vreg].spans
 	class, until := &f.Machine.Classes[f.VRegs[vreg].Class], spans[len(spans)-1].end
 	for tries := min(len(w.slots), enoughSlots); tries > 0 && !f.ReturnsTwice; tries-- {
-		slot := w.slots[0]
-		w.slots = append(w.slots[1:], slot)
+		if w.nextSlot >= len(w.slots) {
+			w.nextSlot = 0
+		}
+		slot := &w.slots[w.nextSlot]
+		if w.nextSlot++; slot.until >= spans[0].start {
+			continue
+		}
 		object := &f.Frame.Objects[slot.index]
-		fits := object.Size == int64(class.Size) && object.Align == int64(class.Align)
-		if fits && slot.until < spans[0].start && f.Ctx.Fire(ruleShareSlots) {
-			w.slots[len(w.slots)-1].until = until
+		if object.Size == int64(class.Size) && object.Align == int64(class.Align) && f.Ctx.Fire(ruleShareSlots) {
+			slot.until = until
 			return slot.index
 		}
 	}

@@ -1,6 +1,10 @@
 package trace
 
-import "slices"
+import (
+	"slices"
+
+	"dagbolt/core/grow"
+)
 
 // Origin says where a node or an instruction came from: an IR instruction, a cause, or an entry in a Context that joins
 // several origins or adds the DAG node. It is relative to its function. The zero Origin is unknown.
@@ -68,7 +72,7 @@ func (c *Context) WithNode(o Origin, block, node int) Origin {
 }
 
 func (c *Context) derive(d derived) Origin {
-	c.derived = append(c.derived, d)
+	c.derived = grow.Append(c.derived, d)
 	return derivedBit | Origin(len(c.derived)-1)
 }
 

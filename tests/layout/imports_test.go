@@ -10,7 +10,7 @@ import (
 )
 
 // dataPackages, below core/, may be imported by any other package. The rest of core/ are passes.
-var dataPackages = strings.Fields(`abi apint dag dag/calls diag flow fp ir ir/intrinsic ir/printer gisel/generic lowering mach mach/table mir options rules
+var dataPackages = strings.Fields(`abi apint dag dag/calls diag flow fp grow ir ir/intrinsic ir/printer gisel/generic lowering mach mach/table mir options rules
 	rules/compile trace view vt`)
 
 func goList(t *testing.T, environment []string, arguments ...string) []string {
