@@ -92,7 +92,8 @@ function watchKeystroke(number) {
     addEventListener("keydown", (e) => resolve(e.timeStamp), { once: true, capture: true }),
   );
   const painted = (name, wanted) =>
-    new Promise((resolve) => {
+    new Promise((resolve, reject) => {
+      setTimeout(() => reject(new Error(`${name} did not show ${number}: ${pane.textContent.slice(0, 600)}`)), 10_000);
       const pane = document.querySelector(`[aria-label="${name}"]`);
       const observer = new MutationObserver(() => {
         if (!wanted.test(pane.textContent)) return;
@@ -105,14 +106,22 @@ function watchKeystroke(number) {
   window.latencies = Promise.all(["Assembly", "Selection DAG"].map((name) => painted(name, new RegExp(`${number}`))));
 }
 
+/** Runs in the page. */
+function paste(editor, pasted) {
+  const clipboardData = new DataTransfer();
+  clipboardData.setData("text/plain", pasted);
+  editor.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true }));
+}
+
 /** Types over the last digit of line 3 again and again, each time giving a text that was not compiled lately. */
 function keystrokeLatencies(source, target) {
   return withPage(async (page) => {
     await page.goto("index.html");
     await page.getByRole("combobox", { name: "Target" }).selectOption(target);
-    await page.getByRole("textbox", { name: "LLVM IR" }).evaluate((editor) => editor.focus());
+    const editor = page.getByRole("textbox", { name: "LLVM IR" });
+    await editor.focus();
     await page.keyboard.press("ControlOrMeta+a");
-    await page.keyboard.insertText(source.replace("%n, 1\n", "%n, 7310\n"));
+    await editor.evaluate(paste, source.replace("%n, 1\n", "%n, 7310\n"));
     for (const key of ["ControlOrMeta+Home", "ArrowDown", "ArrowDown", "End"]) await page.keyboard.press(key);
     await page.getByRole("region", { name: "Selection DAG", exact: true }).getByText("7310").first().waitFor();
     const samples = [];
