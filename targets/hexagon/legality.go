@@ -38,6 +38,8 @@ func (s *subtarget) declareIntegers(l *dag.Legality) {
 	}
 	l.Set(dag.Legal, vt.I32, dag.MulHS, dag.MulHU, dag.SSubSat, dag.Fshl, dag.Fshr, dag.ExtractElement)
 	l.Set(dag.Legal, vt.I64, dag.BuildPair, dag.ReadCycleCounter)
+	l.Set(dag.Custom, vt.I64, dag.UAddOCarry, dag.USubOCarry)
+	l.SetMisaligned(dag.Custom, vt.I64, vt.F64)
 	for _, t := range [...]vt.Type{vt.I1, vt.I8, vt.I16} {
 		l.Set(dag.Legal, t, dag.SignExtendInReg)
 	}

@@ -12,6 +12,9 @@ var (
 	rotateLeftInstead = trace.Needed("rotate-left-instead", "A rotate right by a constant is a rotate left by the rest of the width.")
 	rotateAsShifts    = trace.Needed("rotate-pair-as-shifts", "A pair is rotated by shifting it both ways and joining the results.")
 	rotateAsFunnel    = trace.Needed("rotate-as-funnel", "A rotate of a word is a shift of a pair that holds the word twice.")
+	carryInPredicate  = trace.Needed("carry-in-predicate", "A carry passes from pair to pair in a predicate; a borrow is its opposite.")
+	loadWithAlign     = trace.Optional("load-with-valign",
+		"Eight unaligned bytes come from the aligned pairs that hold the first and the last of them, which cannot fault.")
 )
 
 // Lower implements legalize.Target.
@@ -38,6 +41,10 @@ func (s *subtarget) Lower(d *dag.DAG, n dag.Value) (dag.Value, *trace.Rule) {
 		return loadFromRecord(d, d.Offset(frameRecord(d, n), wordBytes)), walkFrames
 	case dag.Rotl, dag.Rotr:
 		return s.lowerRotate(d, n)
+	case dag.UAddOCarry, dag.USubOCarry:
+		return lowerCarry(d, n), carryInPredicate
+	case dag.Load:
+		return loadAcrossPairs(d, n), loadWithAlign
 	}
 	return dag.None, nil
 }
@@ -75,4 +82,28 @@ func (s *subtarget) lowerRotate(d *dag.DAG, n dag.Value) (dag.Value, *trace.Rule
 		return d.Node(dag.Fshl, vt.I32, x, x, amount), rotateAsFunnel
 	}
 	return d.Node(dag.Fshr, vt.I32, x, x, amount), rotateAsFunnel
+}
+
+func lowerCarry(d *dag.DAG, n dag.Value) dag.Value {
+	x, y, carry, types := d.Arg(n, 0), d.Arg(n, 1), d.Arg(n, 2), []vt.Type{vt.I64, vt.I1}
+	if d.Op(n) == dag.UAddOCarry {
+		return d.Multi(nodeAddCarry, types, x, y, carry)
+	}
+	difference := d.Multi(nodeSubCarry, types, x, y, d.Not(carry))
+	return d.Merge(difference, d.Not(difference.Result(1)))
+}
+
+// loadAcrossPairs lowers a misaligned load of eight bytes, or returns dag.None where loads of its parts are as good.
+func loadAcrossPairs(d *dag.DAG, n dag.Value) dag.Value {
+	const pairBytes = 2 * wordBytes
+	if d.Align(n) >= wordBytes || d.Access(n).Ordered || !d.Ctx.Optimize || !d.Ctx.Enabled(loadWithAlign) {
+		return dag.None
+	}
+	pairAt := func(address dag.Value) dag.Value {
+		mem := d.Fn.NewMem(mir.Mem{Size: pairBytes, Align: pairBytes, Flags: mir.MemLoad})
+		return d.Load(vt.I64, d.Arg(n, 0), d.BinaryImm(dag.And, address, -pairBytes), mem)
+	}
+	address := d.Address(n)
+	low, high := pairAt(address), pairAt(d.Offset(address, pairBytes-1))
+	return d.Merge(bitcast(d, d.Type(n), d.Node(nodeAlign, vt.I64, high, low, address)), d.JoinChains(low.Result(1), high.Result(1)))
 }

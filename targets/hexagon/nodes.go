@@ -12,6 +12,8 @@ const (
 	nodeLoopCount
 	nodeFromPredicate
 	nodeToPredicate
+	nodeAddCarry
+	nodeSubCarry
 	nodeAlign
 	nodeLeftAlign
 	nodeExtractWord
@@ -30,6 +32,8 @@ var nodeKinds = []dag.OpInfo{
 	{Name: "HexagonISD::LOOP_COUNT", Doc: "(count): how often a loop runs, with the promise that it is at least once."},
 	{Name: "HexagonISD::P2R", Doc: "(predicate): its eight bits, as a word."},
 	{Name: "HexagonISD::R2P", Doc: "(word): its low eight bits, as a predicate."},
+	{Name: "HexagonISD::ADDC", Doc: "(x, y, carry): x + y + carry, and the carry out."},
+	{Name: "HexagonISD::SUBC", Doc: "(x, y, carry): x + ~y + carry, and the carry out, which is the opposite of a borrow."},
 	{Name: "HexagonISD::VALIGN", Doc: "(high, low, bytes): the vector that starts some bytes into the two joined ones."},
 	{Name: "HexagonISD::VLALIGN", Doc: "(high, low, bytes): the vector that ends some bytes before the end of the two joined ones."},
 	{Name: "HexagonISD::VEXTRACTW", Doc: "(vector, offset): the word of a vector at an offset in bytes."},

@@ -80,3 +80,16 @@ func unsignedWord(d *dag.DAG, v dag.Value) (dag.Value, bool) {
 
 // signedWord matches a pair whose high word only repeats the low word's sign.
 func signedWord(d *dag.DAG, v dag.Value) (dag.Value, bool) { return v, d.SignBits(v) > 32 }
+
+// hoists reports whether the user of an extended predicate is best made a choice. An operation in memory needs the number.
+func hoists(d *dag.DAG, extension dag.Value) bool {
+	if !d.OneUse(extension) {
+		return false
+	}
+	for operation := range d.Users(extension) {
+		for user := range d.Users(operation) {
+			return d.Op(user) != dag.Store || updatedLoad(d, user) == dag.None
+		}
+	}
+	return false
+}

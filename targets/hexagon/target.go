@@ -23,7 +23,7 @@ var Target = pipeline.Target{
 	},
 	Kinds: nodeKinds,
 	Passes: pipeline.Passes{
-		AfterSelection:   []*mir.Pass{&splitDoublePass},
+		AfterSelection:   []*mir.Pass{&splitIncrementsPass, &splitDoublePass},
 		BeforeAllocation: []*mir.Pass{&earlyIfPass, &peepholePass, &hardwareLoopsPass, &dropLoopCountsPass, &expandCondsetsPass},
 		AfterCoalescing:  []*mir.Pass{&machineSchedulerPass, &pipelinerPass},
 		BeforeRelaxation: []*mir.Pass{&ifConverterPass, &renamerPass, &copyCombinePass},
@@ -44,7 +44,7 @@ func gatherHooks(settings pipeline.Settings) (*pipeline.Subtarget, error) {
 	}, nil
 }
 
-var selection = isel.Target{Select: []*rules.Table{&selectionRules}}
+var selection = isel.Target{Preprocess: []*rules.Table{&preprocessRules}, Select: []*rules.Table{&selectionRules}}
 
 var preparation = prepare.Target{
 	AtomicBits:    64,
