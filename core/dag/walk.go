@@ -18,27 +18,27 @@ func (d *DAG) newWalk() {
 // AppendTopological appends the nodes that the root needs, each after its operands.
 func (d *DAG) AppendTopological(nodes []Value) []Value {
 	d.newWalk()
-	open, done := d.epoch, d.epoch+1
+	open, done, seen := d.epoch, d.epoch+1, d.seen
 	stack := append(d.visits[:0], visit{node: d.Root.Result(0)})
-	d.seen[d.Root.ID()] = open
+	seen[d.Root.ID()] = open
+walk:
 	for len(stack) > 0 {
 		top := &stack[len(stack)-1]
-		n := &d.nodes[top.node>>resultBits]
-		if top.next == n.numOperands {
-			d.seen[top.node.ID()] = done
-			nodes, stack = append(nodes, top.node), stack[:len(stack)-1]
-			continue
+		for _, arg := range d.Args(top.node)[top.next:] {
+			top.next++
+			switch id := arg.ID(); {
+			case seen[id] == done:
+			case seen[id] == open:
+				panic("dag: a " + d.OpName(d.Op(arg)) + " node depends on itself")
+			case d.nodes[id].numOperands == 0:
+				seen[id], nodes = done, append(nodes, arg.Result(0))
+			default:
+				seen[id], stack = open, append(stack, visit{node: arg.Result(0)})
+				continue walk
+			}
 		}
-		arg := d.operands[n.firstOperand+top.next].Result(0)
-		top.next++
-		switch d.seen[arg.ID()] {
-		case done:
-		case open:
-			panic("dag: a " + d.OpName(d.Op(arg)) + " node depends on itself")
-		default:
-			d.seen[arg.ID()] = open
-			stack = append(stack, visit{node: arg})
-		}
+		seen[top.node.ID()] = done
+		nodes, stack = append(nodes, top.node), stack[:len(stack)-1]
 	}
 	d.visits = stack
 	return nodes

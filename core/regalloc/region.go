@@ -197,7 +197,7 @@ type candidate struct {
 
 // shortlist returns the registers that look best from the blocks with touches alone, the very best first.
 func (r *regionSplitter) shortlist() (best [maxCandidates]candidate) {
-	a, triedUnsaved := r.a, false
+	a, triedUnsaved, ceiling := r.a, false, r.bound(mach.NoReg)
 	for _, reg := range a.orderOf(r.piece.vreg) {
 		units := a.f.Machine.Units(reg)
 		if a.unsaved.Overlaps(units) {
@@ -206,10 +206,14 @@ func (r *regionSplitter) shortlist() (best [maxCandidates]candidate) {
 			}
 			triedUnsaved = true
 		}
-		next := candidate{reg, r.net(reg, r.bound(reg))}
+		discount := float32(1)
 		if r.clobbered.Overlaps(units) {
-			next.saving *= acrossCalls
+			discount = acrossCalls
 		}
+		if r.net(reg, ceiling)*discount <= best[maxCandidates-1].saving {
+			continue
+		}
+		next := candidate{reg, r.net(reg, r.bound(reg)) * discount}
 		for i := range best {
 			if next.saving > best[i].saving {
 				best[i], next = next, best[i]

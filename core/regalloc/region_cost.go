@@ -165,7 +165,10 @@ func (r *regionSplitter) weigh(reg mach.Reg) bool {
 	for i := range r.blocks {
 		b := &r.blocks[i]
 		blocked, freq := r.obstacles(b), r.a.freqs[b.place]
-		in, out := r.gains(b, blocked)
+		var in, out float32
+		if blocked.from < blocked.to || len(b.touches) > 0 {
+			in, out = r.gains(b, blocked)
+		}
 		if blocked.from >= blocked.to && b.in != noNode && b.out != noNode {
 			if len(b.touches) == 0 {
 				g.link(b.in, b.out, r.storeCost(freq), freq)
