@@ -18,6 +18,7 @@ func (s *subtarget) legality() *dag.Legality {
 	s.declareIntegers(l)
 	s.declareFloats(l)
 	s.declareControl(l)
+	declareShortVectors(l)
 	s.declareVectors(l)
 	for _, name := range ownHelpers {
 		l.RenameHelper("__"+name, "__hexagon_"+name)

@@ -19,6 +19,9 @@ var (
 
 // Lower implements legalize.Target.
 func (s *subtarget) Lower(d *dag.DAG, n dag.Value) (dag.Value, *trace.Rule) {
+	if isShortVectorOperation(d, n) {
+		return lowerShortVector(d, n)
+	}
 	if s.has(FeatureHvx) && s.isVectorOperation(d, n) {
 		return s.lowerVector(d, n)
 	}
@@ -95,7 +98,6 @@ func lowerCarry(d *dag.DAG, n dag.Value) dag.Value {
 
 // loadAcrossPairs lowers a misaligned load of eight bytes, or returns dag.None where loads of its parts are as good.
 func loadAcrossPairs(d *dag.DAG, n dag.Value) dag.Value {
-	const pairBytes = 2 * wordBytes
 	if d.Align(n) >= wordBytes || d.Access(n).Ordered || !d.Ctx.Optimize || !d.Ctx.Enabled(loadWithAlign) {
 		return dag.None
 	}

@@ -1,6 +1,7 @@
 // targets: hexagon
 // variant: -disable-rule=forward-memory
 // rule: forward-memory
+// rule: test-predicate-bits
 // contains: :circ(m0))
 // contains: :brev)
 int printf(const char *, ...);
@@ -61,6 +62,8 @@ KEEP int locked_add(int *p, int x) {
 
 KEEP long long predicates(long long a, long long b, int bits) {
   int either = Q(C2_or)(Q(A2_vcmpbgtu)(a, b), Q(C2_not)(bits));
+  if (Q(A2_vcmpheq)(a, b) || Q(A2_vcmpwgt)(a, b) == 0xff)
+    return bits;
   return Q(C2_vmux)(either, a, b) + either + Q(C2_cmpgeui)(bits, 0) + Q(C2_cmplt)(bits, 7) + Q(C2_cmpgei)(bits, 4);
 }
 
@@ -74,6 +77,7 @@ int main(void) {
   printf("%d ", new_circular(11));
   printf("%d ", old_circular(5));
   printf("%d ", locked_add(words + 2, 5));
+  printf("%llx %llx ", predicates(0x10002, 0x30002, 1), predicates(0x500050005, 0x100010001, 2));
   for (int i = 0; i < 8; i++)
     printf("%x ", words[i]);
   printf("%d %llx %llx\n", reversed(), predicates(0x0123456789abcdef, 0x1122334499aabbcc, 0x5c), arithmetic(-0x123456789, 0x7654fedc));

@@ -57,6 +57,8 @@ KEEP int *around(int *p, int *out) {
 const char *cursor;
 
 KEEP const char *skip_escape(const char *p) {
+  if (!p)
+    return p;
   char c = *p;
   cursor = p + 1;
   if (c == 7)
