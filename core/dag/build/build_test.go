@@ -12,7 +12,7 @@ import (
 
 var triples = []string{"mipsel", "hexagon"}
 
-// unsupported lists the intrinsics that docs/building.md says are refused.
+// unsupported lists the intrinsics that docs/dag.md says are refused.
 var unsupported = []intrinsic.ID{
 	intrinsic.Addressofreturnaddress, intrinsic.AdjustTrampoline, intrinsic.InitTrampoline, intrinsic.EHReturnI32,
 	intrinsic.EHReturnI64, intrinsic.EHSjljLongjmp, intrinsic.EHSjljSetjmp, intrinsic.EHUnwindInit, intrinsic.Localescape,
