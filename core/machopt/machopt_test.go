@@ -132,7 +132,8 @@ func TestOnlyDisjointLifetimesShareSpace(t *testing.T) {
 	}
 	stackColoring.Run(&f)
 	objects := f.Frame.Objects
-	if objects[outer].Shared || objects[first].Align != 8 || objects[second].Kind != mir.ObjectDead || f.First.Last.Operands[1].FrameIndex() != first {
+	if objects[outer].Shared || objects[first].Align != 8 || objects[second].Kind != mir.ObjectDead ||
+		f.First.Last.Operands[1].FrameIndex() != first {
 		t.Errorf("got\n%s", &f)
 	}
 }

@@ -57,7 +57,8 @@ func TestLoopsAndFrequencies(t *testing.T) {
 	f, loop := countDown()
 	latch := loop.SplitEdge(loop)
 	flow := f.Flow()
-	if err := f.Check(); err != nil || len(flow.Loops) != 1 || flow.Latch(&flow.Loops[0]) != latch || flow.Entering(&flow.Loops[0]) != f.First {
+	if err := f.Check(); err != nil || len(flow.Loops) != 1 || flow.Latch(&flow.Loops[0]) != latch ||
+		flow.Entering(&flow.Loops[0]) != f.First {
 		t.Fatalf("%v, %d loops in\n%s", err, len(flow.Loops), f)
 	}
 	for b, want := range map[*mir.Block]float64{f.First: 1, loop: 8, latch: 7, loop.Next: 1} {

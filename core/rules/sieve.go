@@ -33,7 +33,9 @@ func typeBit(t vt.Type) uint64 {
 	return 1 << bit
 }
 
-var classBits = [...]uint64{ClassInt: intTypes, ClassFloat: anything &^ intTypes, ClassScalar: anything &^ vectorTypes, ClassVector: vectorTypes}
+var classBits = [...]uint64{
+	ClassInt: intTypes, ClassFloat: anything &^ intTypes, ClassScalar: anything &^ vectorTypes, ClassVector: vectorTypes,
+}
 
 func (s *sieve) passes(node *sieve) bool {
 	return s.args[0]&node.args[0] != 0 && s.args[1]&node.args[1] != 0 && s.rootType&node.rootType != 0 && s.args[2]&node.args[2] != 0

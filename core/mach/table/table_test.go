@@ -67,12 +67,13 @@ func TestInstructions(t *testing.T) {
 		"an immediate has range and scale": offset.Fits(-4096) && offset.Fits(4092) && !offset.Fits(4096) && !offset.Fits(2) &&
 			offset.Extendable,
 		"fields hold numbers and names": add.Fields[0] == 12 && add.Fields[1] == 2,
-		"links are reversed":            row("ADDN").Link(p.Links["old"]) == p.Opcodes["ADD"] && row("BNZ").Link(mach.LinkInverse) == p.Opcodes["BZ"],
-		"intrinsics are found":          intrinsic == p.Opcodes["ADD"],
-		"a row overrides its defaults":  load.Is(mach.MayLoad) && load.Latency == 4 && !row("ADDN").Is(mach.MayLoad),
-		"ties and early clobbers hold":  load.Operands[1].Tied == 1 && load.Operands[0].EarlyClobber,
-		"no template makes a pseudo":    row("ADDN").Is(mach.Pseudo) && len(row("ADDN").ImplicitDefs) == 2 && row("ADDN").Features == 2,
-		"a condition is no barrier":     row("BZ").Is(mach.Terminator) && !row("BZ").Is(mach.Barrier),
+		"links are reversed": row("ADDN").Link(p.Links["old"]) == p.Opcodes["ADD"] &&
+			row("BNZ").Link(mach.LinkInverse) == p.Opcodes["BZ"],
+		"intrinsics are found":         intrinsic == p.Opcodes["ADD"],
+		"a row overrides its defaults": load.Is(mach.MayLoad) && load.Latency == 4 && !row("ADDN").Is(mach.MayLoad),
+		"ties and early clobbers hold": load.Operands[1].Tied == 1 && load.Operands[0].EarlyClobber,
+		"no template makes a pseudo":   row("ADDN").Is(mach.Pseudo) && len(row("ADDN").ImplicitDefs) == 2 && row("ADDN").Features == 2,
+		"a condition is no barrier":    row("BZ").Is(mach.Terminator) && !row("BZ").Is(mach.Barrier),
 	} {
 		if !holds {
 			t.Error("not true:", claim)
