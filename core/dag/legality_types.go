@@ -94,9 +94,9 @@ func (l *Legality) fitsIntRegister(t vt.Type) bool {
 }
 
 // nearestVector picks, among the accepted legal vectors, the shortest that holds the lanes, or else the longest. A
-// long vector is not worth its while for lanes that fill an eighth of it or less.
+// long vector is not worth its while for a few lanes that fill an eighth of it or less.
 func (l *Legality) nearestVector(lanes int, accept func(vt.Type) bool) vt.Type {
-	const maxPaddedLanes = 16
+	const manyLanes = 16
 	shorter, longer := vt.None, vt.None
 	for _, t := range l.types {
 		switch {
@@ -109,7 +109,7 @@ func (l *Legality) nearestVector(lanes int, accept func(vt.Type) bool) vt.Type {
 			longer = t
 		}
 	}
-	if longer == vt.None || 8*lanes <= longer.Lanes() && longer.Lanes() > maxPaddedLanes {
+	if longer == vt.None || lanes < manyLanes && longer.Lanes() > manyLanes && 8*lanes <= longer.Lanes() {
 		return shorter
 	}
 	return longer

@@ -167,8 +167,10 @@ func (s *subtarget) declareVectors(l *dag.Legality) {
 		l.Set(dag.Expand, pair, dag.Load, dag.Store)
 		l.Set(dag.Legal, mask, dag.And, dag.Or, dag.Xor)
 		l.Set(dag.Custom, mask, dag.BuildVector, dag.Bitcast)
-		for _, part := range [...]vt.Type{t.WithLanes(t.Lanes() / 2), t.WithLanes(t.Lanes() / 4)} {
-			l.Set(dag.Custom, part, dag.Load, dag.Store)
+		for lanes := t.Lanes() / 2; lanes*element.Bits() > vt.I64.Bits(); lanes /= 2 {
+			if part := t.WithLanes(lanes); l.Breakdown(part).Action == dag.WidenVector {
+				l.Set(dag.Custom, part, dag.Load, dag.Store)
+			}
 		}
 	}
 	s.declareVectorArithmetic(l)
@@ -189,7 +191,7 @@ func (s *subtarget) declareVectorArithmetic(l *dag.Legality) {
 	l.Set(dag.Custom, words, dag.Ctpop)
 	if s.has(FeatureHvx62) {
 		l.Set(dag.Legal, bytes, dag.SMin, dag.SMax, dag.SAddSat, dag.SSubSat)
-		l.Set(dag.Legal, words, dag.UAddSat, dag.USubSat)
+		l.Set(dag.Legal, words, dag.UAddSat, dag.USubSat, dag.MulHS)
 	}
 	if s.has(FeatureHvx65) {
 		l.Set(dag.Legal, bytes, dag.Abs)

@@ -178,7 +178,7 @@ func shuffleLanes(d *dag.DAG, v dag.Value, source func(i int) int) dag.Value {
 	return d.Shuffle(v, d.Undef(d.Type(v)), mask)
 }
 
-// lowerVectorAccess lowers masked loads and stores, and those of half and quarter vectors.
+// lowerVectorAccess lowers masked loads and stores, and those of vectors that fill only part of a register.
 func (s *subtarget) lowerVectorAccess(d *dag.DAG, n dag.Value) (dag.Value, *trace.Rule) {
 	access, zero := d.Access(n), d.Constant(0, vt.I32)
 	t, whole := access.Type, s.hvx.single(access.Type.Element())

@@ -154,6 +154,11 @@ func packVectors(d *dag.DAG, n dag.Value) dag.Value {
 	return onHalves(d, V6_vpackeh, d.Type(n), d.Arg(n, 0))
 }
 
+func productOfWords(d *dag.DAG, x, y dag.Value) dag.Value {
+	pair := pairOfVectors(d.Type(x))
+	return d.Machine(V6_vmpyowh_64_acc, pair, d.Machine(V6_vmpyewuh_64, pair, x, y), x, y)
+}
+
 // multiplyNarrow selects a product of bytes or halfwords. The instruction leaves the whole products of the even lanes in
 // one register and those of the odd lanes in another, from which a shuffle takes what is wanted.
 func multiplyNarrow(d *dag.DAG, n dag.Value) dag.Value {

@@ -173,10 +173,11 @@ func (p *pass) highProduct(signed bool, x, y dag.Value) dag.Value {
 	case p.multipliesInDouble(signed, t) && !p.has(pick(signed, dag.MulHS, dag.MulHU), t):
 		_, high := p.fullProduct(signed, x, y)
 		return high
-	case signed:
+	case signed || p.Legal.IsLegal(dag.MulHS, t):
 		// Read as unsigned, a negative operand adds the other one to the high half.
-		high := p.Binary(dag.Sub, p.Binary(dag.MulHU, x, y), p.Binary(dag.And, p.signs(x), y))
-		return p.Binary(dag.Sub, high, p.Binary(dag.And, p.signs(y), x))
+		correct := pick(signed, dag.Sub, dag.Add)
+		high := p.Binary(correct, p.Binary(pick(signed, dag.MulHU, dag.MulHS), x, y), p.Binary(dag.And, p.signs(x), y))
+		return p.Binary(correct, high, p.Binary(dag.And, p.signs(y), x))
 	}
 	width := t.ElementBits() / 2
 	lowOf := func(v dag.Value) dag.Value {

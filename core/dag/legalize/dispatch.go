@@ -135,6 +135,9 @@ func (p *pass) expand(n dag.Value) (dag.Value, *trace.Rule) {
 	case op == dag.Predicated:
 		return p.dropPredicate(n), ruleDropPredicate
 	case op >= dag.MaskedLoad && op <= dag.VPStridedStore:
+		if pieces := p.maskedInPieces(n); pieces != dag.None {
+			return pieces, ruleSplitMemory
+		}
 		return p.accessByLane(n), ruleAccessByLane
 	}
 	return p.expandControl(n)

@@ -1,6 +1,7 @@
 package legalize
 
 import (
+	"cmp"
 	"math/bits"
 
 	"dagbolt/core/dag"
@@ -157,6 +158,35 @@ func (p *pass) laneAccessOf(n dag.Value) laneAccess {
 		access.fill = args[1]
 	}
 	return access
+}
+
+// maskedInPieces repeats a masked load or store for each register, if the target has that, or returns dag.None.
+func (p *pass) maskedInPieces(n dag.Value) dag.Value {
+	op, t := p.Op(n), p.actionType(n)
+	piece := p.naturalPiece(t)
+	piece = cmp.Or(p.halfOfPair(piece), piece)
+	if op != dag.MaskedLoad && op != dag.MaskedStore || piece == t || piece == vt.None || !p.has(op, piece) {
+		return dag.None
+	}
+	access, maskPiece := p.laneAccessOf(n), p.truthType(piece)
+	data, masks := p.cut(p.vectorOf(cmp.Or(access.stored, access.fill)), piece), p.cut(p.vectorOf(access.mask), maskPiece)
+	last := len(masks) - 1
+	masks[last] = p.Binary(dag.And, masks[last], p.assemble(maskPiece, p.collect(piece.Lanes(), func(i int) dag.Value {
+		return p.Truth(last*piece.Lanes()+i < t.Lanes(), vt.I1)
+	})))
+	chains := p.collect(len(data), func(k int) dag.Value {
+		offset := int64(k * piece.Bytes())
+		address, part := p.Offset(access.address, offset), p.NewAccess(piece, p.Fn.MemPart(p.Access(n).Mem, offset, int64(piece.Bytes())))
+		if op == dag.MaskedStore {
+			return p.MemoryNode(op, []vt.Type{vt.Other}, part, p.Arg(n, 0), data[k], address, masks[k])
+		}
+		data[k] = p.MemoryNode(op, []vt.Type{piece, vt.Other}, part, p.Arg(n, 0), address, masks[k], data[k])
+		return data[k].Result(1)
+	})
+	if op == dag.MaskedStore {
+		return p.JoinChains(chains...)
+	}
+	return p.Merge(p.assemble(t, data), p.JoinChains(chains...))
 }
 
 // lanePlace returns where a lane of the access lies.

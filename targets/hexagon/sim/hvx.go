@@ -183,12 +183,16 @@ func (p *packet) computeVector(s *statement, mask *term) bool {
 		o.sources = append(o.sources, source{p.readVector(arg), typeOf(arg), !isVector(*arg.operand)})
 	}
 	old := p.vectorIn(p.regs, target.reg())
-	o.count = old.count(o.lanes)
-	k := o.kernel(p)
+	operator := s.accumulation
+	if o.isProductStep() {
+		// It accumulates in its own way.
+		operator = 0
+	}
+	k := o.decode(p, old)
 	if k == nil {
 		return false
 	}
-	c, d, operator, saturates := p.cpu, p.vectorResult(target), s.accumulation, s.value.has(":sat")
+	c, d, saturates := p.cpu, p.vectorResult(target), s.value.has(":sat")
 	p.do(func() {
 		// Unlike the scalar unit, HVX does not record saturation.
 		defer func(overflowed bool) { c.overflowed = overflowed }(c.overflowed)

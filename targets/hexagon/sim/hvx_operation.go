@@ -27,6 +27,38 @@ type vectorOperation struct {
 // vectorKernel computes lane i of a result, before it is accumulated and saturated.
 type vectorKernel func(i int) int64
 
+// decode settles the lanes of the result, which replaces old, and returns its kernel or nil.
+func (o *vectorOperation) decode(p *packet, old vector) vectorKernel {
+	if o.isProductStep() {
+		o.lanes = o.sources[0].lane
+		o.count = old.count(o.lanes)
+		return o.productStep(old)
+	}
+	o.count = old.count(o.lanes)
+	return o.kernel(p)
+}
+
+// isProductStep reports whether the operation is one of the two that give 64-bit products. Only their pair has no lanes.
+func (o *vectorOperation) isProductStep() bool {
+	return (o.name == "vmpye" || o.name == "vmpyo") && o.lanes == unsignedByte
+}
+
+// productStep adds a product with one halfword to the high words, and shifts the pair right by a halfword.
+func (o *vectorOperation) productStep(old vector) vectorKernel {
+	u, v, half := o.sources[0], o.sources[1], o.count/2
+	return func(i int) int64 {
+		k := i % half
+		sum, low := u.at(k)*v.at(2*k), int64(0)
+		if o.name == "vmpyo" {
+			sum, low = u.at(k)*v.at(2*k+1)+old.get(o.lanes, half+k), int64(old[k]>>16)
+		}
+		if i >= half {
+			return sum >> 16
+		}
+		return sum<<16 | low
+	}
+}
+
 func (o *vectorOperation) kernel(p *packet) vectorKernel {
 	switch len(o.sources) {
 	case 1:

@@ -131,6 +131,16 @@ define void @lanes32(<32 x i32> %x, <32 x i32> %y, i32 %offset, i1 %flag) noinli
   ret void
 }
 
+; The spare lanes of the second register lie over bytes that must stay as they are.
+define void @longer(<48 x i32> %x, ptr %at) noinline {
+  %mask = icmp slt <48 x i32> %x, splat (i32 1000)
+  %loaded = call <48 x i32> @llvm.masked.load.v48i32.p0(ptr align 4 @data, <48 x i1> %mask, <48 x i32> %x)
+  %quotients = udiv <48 x i32> %loaded, splat (i32 7)
+  call void @llvm.masked.store.v48i32.p0(<48 x i32> %quotients, ptr align 4 %at, <48 x i1> %mask)
+  call void @hash(ptr @data, i32 512)
+  ret void
+}
+
 define i32 @main() {
   %steps = call <32 x i32> @llvm.stepvector.v32i32()
   %x = mul <32 x i32> %steps, splat (i32 -1640531535)
@@ -145,5 +155,8 @@ define i32 @main() {
   %x32 = bitcast <32 x i32> %x to <32 x i32>
   %y32 = bitcast <32 x i32> %y to <32 x i32>
   call void @lanes32(<32 x i32> %x32, <32 x i32> %y32, i32 97, i1 true)
+  %many = call <48 x i32> @llvm.stepvector.v48i32()
+  %mixed = mul <48 x i32> %many, splat (i32 -1640531535)
+  call void @longer(<48 x i32> %mixed, ptr getelementptr (i8, ptr @data, i32 20))
   ret i32 0
 }
