@@ -86,7 +86,7 @@ func (c *Compiler) debug(source string, o *options.Options, request RunRequest) 
 	}
 	session, err := debug.Start(&debug.Program{
 		Result: output.Result, Module: output.Module, Target: simulatorFor(output), Convention: output.Subtarget.Build,
-		SymbolName: output.Subtarget.Asm.SymbolName,
+		SymbolName: output.Subtarget.Asm.SymbolName, ExcusesPackedStructs: output.Target == "hexagon",
 	}, request)
 	if err != nil {
 		return nil, refusedRun(pipeline.Refusal(source, err))

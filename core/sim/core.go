@@ -6,6 +6,8 @@ type Core struct {
 	control
 	// ThreadPointer is the start of the thread-local variables.
 	ThreadPointer uint32
+	// StepWork says how many plain steps one of this program's may take as long as. It keeps slices of a run short.
+	StepWork int64
 	// Culprit is the line of the instruction to blame for a fault in a packet; any other line stands for the first.
 	Culprit int
 

@@ -96,7 +96,7 @@ func (m *Machine) rewind(steps int64) {
 		words = words[copy(r.Words, words):]
 	}
 	for m.Steps < steps && !m.Done() {
-		m.advance(min(steps, m.Steps+checkpointInterval))
+		m.advance(min(steps, m.Steps+checkpointInterval/m.StepWork))
 	}
 	m.Pause()
 }

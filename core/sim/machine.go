@@ -43,6 +43,8 @@ type process struct {
 	Status Status
 	// Fault is set when Status is Faulted.
 	Fault *Fault
+	// ExcusedLine is that of the first misaligned access that was let happen, or 0.
+	ExcusedLine int
 	// ExitCode is the argument of exit, or what the function returned if it is main.
 	ExitCode int32
 	// Results holds, once the function has returned, the bytes of each of Call.Results in memory order.
@@ -68,7 +70,7 @@ type pendingCall struct {
 // Load reads and links a program. The error is a *Fault.
 func Load(target *Target, assembly string) (m *Machine, err error) {
 	defer catch(&err)
-	m = &Machine{Core: Core{Memory: newMemory(target.BigEndian)}}
+	m = &Machine{Core: Core{Memory: newMemory(target.BigEndian), StepWork: 1}}
 	m.program = load(target, assembly, &m.Memory)
 	m.code = make([]decoded, len(m.program.Slots))
 	m.ThreadPointer, m.seed = m.program.Links.Threads, 1
@@ -144,17 +146,28 @@ func (m *Machine) callNext() {
 	}
 }
 
+// Excuse lets misaligned accesses happen at the addresses for which a test holds.
+func (m *Machine) Excuse(test func(address uint32) bool) {
+	m.excuse = func(address uint32) bool {
+		excused := test(address)
+		if excused && m.ExcusedLine == 0 {
+			m.ExcusedLine = m.Line()
+		}
+		return excused
+	}
+}
+
 // Done reports whether the program has ended.
 func (m *Machine) Done() bool { return m.Status >= Returned }
 
-// Continue runs to the end or the next breakpoint, but for no more than about the given number of steps.
+// Continue runs to the end or the next breakpoint, but for no longer than the given number of plain steps.
 func (m *Machine) Continue(slice int64) {
 	if m.Done() {
 		return
 	}
 	m.Status = Running
 	for end := m.work + slice; m.Status == Running && m.work < end; {
-		m.advance(m.Steps + min(end-m.work, checkpointInterval))
+		m.advance(m.Steps + max(min(end-m.work, checkpointInterval)/m.StepWork, 1))
 		slot := SlotIndex(m.PC)
 		atGoal := m.PC == m.goal.address && *m.cpu.StackPointer() >= m.goal.stack
 		if !m.Done() && (m.code[slot].breakpoint || atGoal) {
@@ -226,7 +239,7 @@ func (m *Machine) attempt(limit int64) (err error) {
 	defer catch(&err)
 	before := m.Steps
 	m.run(limit)
-	m.work += m.Steps - before
+	m.work += (m.Steps - before) * m.StepWork
 	m.leaveCode()
 	return nil
 }
@@ -265,10 +278,9 @@ func (m *Machine) stop(fault *Fault) {
 	}
 }
 
-// Line returns the assembly line of the next step's first instruction. Outside the code, it is that of the jump that
-// led there.
+// Line returns the assembly line of the current step. Outside the code, it is that of the jump that led there.
 func (m *Machine) Line() int {
-	if lines := m.Lines(); m.Status == Faulted && slices.Contains(lines, m.Culprit) {
+	if lines := m.Lines(); slices.Contains(lines, m.Culprit) {
 		return m.Culprit
 	} else if len(lines) > 0 {
 		return lines[0]

@@ -27,6 +27,8 @@ type Memory struct {
 	// copied counts the pages that have been allocated.
 	copied int
 	zeros  *page
+	// excuse, if not nil, may let a misaligned access happen.
+	excuse func(address uint32) bool
 }
 
 // region is a range of mapped addresses.
@@ -69,14 +71,20 @@ func (m *Memory) reading(address, align uint32) []byte {
 }
 
 func (m *Memory) firstRead(address, align uint32) *page {
-	if address&(align-1) != 0 {
+	if m.isMisaligned(address, align) {
 		Fail("misaligned load of %d bytes from address 0x%08x", align, address)
 	}
 	if m.regionAt(address) == nil {
 		panic(unmapped("load from", address))
 	}
-	m.readable[address>>pageBits] = m.zeros
-	return m.zeros
+	if m.readable[address>>pageBits] == nil {
+		m.readable[address>>pageBits] = m.zeros
+	}
+	return m.readable[address>>pageBits]
+}
+
+func (m *Memory) isMisaligned(address, size uint32) bool {
+	return address&(size-1) != 0 && (m.excuse == nil || address%pageSize+size > pageSize || !m.excuse(address))
 }
 
 // writing is reading for a store.
@@ -90,12 +98,14 @@ func (m *Memory) writing(address, align uint32) []byte {
 
 func (m *Memory) firstWrite(address, align uint32) *page {
 	switch r := m.regionAt(address); {
-	case address&(align-1) != 0:
+	case m.isMisaligned(address, align):
 		Fail("misaligned store of %d bytes to address 0x%08x", align, address)
 	case r == nil:
 		panic(unmapped("store to", address))
 	case !r.writable:
 		Fail("store to read-only address 0x%08x", address)
+	case m.writable[address>>pageBits] != nil:
+		return m.writable[address>>pageBits]
 	}
 	number, fresh := uint16(address>>pageBits), new(page)
 	if old := m.readable[number]; old != nil && old != m.zeros {

@@ -3,7 +3,7 @@ import { Debugger, type Move, type Processor, type Progress } from "../api/debug
 import type { Run, RunOptions, Signature } from "../api/run-types.js";
 import { onChange, Signal, watch } from "../lib/signal.js";
 import { assemblyOrigin, type Origin } from "./origin.js";
-import type { Session } from "./session.js";
+import type { Compiled, Session } from "./session.js";
 
 /** Bytes of the program's memory. */
 export interface Span {
@@ -54,6 +54,9 @@ export class RunModel {
   readonly complaint = new Signal("");
   private readonly session: Session;
   private program?: Debugger;
+  /** What the run is of. */
+  private input?: Compiled;
+  private onCompiled?: () => void;
   private queue: Promise<void> = Promise.resolve();
   private stopping = false;
 
@@ -69,7 +72,12 @@ export class RunModel {
       [session.shown, showRun],
       session.job(() => this.loadSignatures()),
     );
-    for (const input of [session.shown, showRun, runFunction, runArguments]) input.listen(() => this.reset());
+    session.shown.listen(() => {
+      if (this.input) this.stop();
+      this.enqueue(async () => (this.input === session.shown.value ? undefined : this.discard()));
+    });
+    onChange([session.compiled, session.failure], () => this.onCompiled?.());
+    for (const input of [showRun, runFunction, runArguments]) input.listen(() => this.reset());
     onChange([breakpoints, asmBreakpoints], () => this.program && void this.sendBreakpoints(this.program).catch(() => {}));
     onChange([this.memoryAt], () => this.enqueue(() => this.refresh()));
   }
@@ -163,14 +171,27 @@ export class RunModel {
 
   private async discard(): Promise<void> {
     const { program } = this;
-    this.program = this.previous = this.snapshot.value = this.run.value = undefined;
+    this.program = this.input = this.previous = this.snapshot.value = this.run.value = undefined;
     await program?.close();
+  }
+
+  private async compilerCaughtUp(): Promise<void> {
+    const { session } = this;
+    const isBehind = (compiled?: Compiled): boolean =>
+      compiled?.source !== session.state.source.value || compiled.flags !== session.flags;
+    while (isBehind(session.compiled.value) && !session.failure.value) {
+      await new Promise<void>((resolve) => {
+        this.onCompiled = resolve;
+      });
+    }
   }
 
   private async start(): Promise<Debugger | undefined> {
     await this.discard();
+    await this.compilerCaughtUp();
     await this.loadSignatures();
     const shown = this.session.shown.value;
+    this.input = shown;
     if (!shown || this.session.stale.value) throw new Error("The text does not compile, so there is nothing to run.");
     const started = await Debugger.start(
       (await this.compiler()).runner,

@@ -16,6 +16,7 @@ const notations = [
 const laneWidths = ["8", "16", "32", "64"].map((bits) => [bits, `${bits}-bit lanes`] as const);
 
 const wordSize = 4;
+const charactersInRow = 72;
 
 /** Writes an address. */
 export function hexAddress(address: number): string {
@@ -32,7 +33,15 @@ interface Cell {
 }
 
 function cell({ label, name, text, changed, commit }: Cell, style = ""): HTMLElement {
-  const input = html("input", { value: text, "aria-label": name, "data-key": name, readonly: !commit, spellcheck: "false" });
+  const attributes = { "aria-label": name, "data-key": name, readonly: !commit, spellcheck: "false" };
+  const rows = Math.ceil(text.length / charactersInRow);
+  const input: HTMLElement & { value: string } = rows > 1 ? html("textarea", { ...attributes, rows }) : html("input", attributes);
+  input.value = text;
+  input.addEventListener("keydown", (event) => {
+    if (event.key !== "Enter" || rows === 1) return;
+    event.preventDefault();
+    input.blur();
+  });
   input.addEventListener("change", () => commit?.(input.value));
   return html("label", { class: `cell ${style} ${changed ? "changed" : ""}`.trim() }, html("span", {}, label), input);
 }
@@ -93,7 +102,7 @@ export class StateColumns {
     const text = formatLanes(words, bits, laneBits, notation);
     return cell(
       { label: name, name, text, changed, commit: readOnly ? undefined : commit },
-      bits > 64 ? "whole" : bits > 32 ? "wide" : "",
+      bits > 64 ? "whole" : bits > 32 || name.length > 5 ? "wide" : "",
     );
   }
 

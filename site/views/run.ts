@@ -125,7 +125,10 @@ export class RunView {
         `${parameters?.[argument]?.name} → ${value.slice(0, shownOutput)}`,
       ),
     );
-    setChildren(this.buffers, buffers);
+    const warnings = (run?.diagnostics ?? [])
+      .filter(({ severity }) => severity === "warning")
+      .map(({ line, message }) => html("p", { class: "changed" }, `Line ${line}: ${message}`));
+    setChildren(this.buffers, [...warnings, ...buffers]);
     this.output.textContent = progress?.latestOutput ?? run?.output.slice(-shownOutput) ?? "";
     this.output.scrollTop = this.output.scrollHeight;
   }

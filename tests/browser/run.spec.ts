@@ -214,3 +214,17 @@ test("the JS API runs, limits and aborts", () => {
   expect(aborted).toBe("AbortError");
   expect(signatures).toMatchObject([{ name: "prefix", result: "i32", parameters: [{ name: "%p" }, { type: "i32" }] }]);
 });
+
+test("vector registers are shown and edited by lane", async ({ app }) => {
+  const { pane, status, field, press } = runPane(app);
+  const source = "define <16 x i32> @f(<16 x i32> %a) {\n  %s = add <16 x i32> %a, %a\n  ret <16 x i32> %s\n}\n";
+  await app.open({ source, target: "hexagon", flags: "-mattr=+hvxv67,+hvx-length64b", showRun: true, runArguments: "[-2; 16]" });
+  await press("Step");
+  await pane.getByRole("combobox", { name: "Notation" }).selectOption("Decimal");
+  await pane.getByRole("combobox", { name: "Lanes" }).selectOption("16-bit lanes");
+  await expect(field("v0")).toHaveValue("-2 -1 ".repeat(16).trim());
+  await field("v0").fill("3 0 ".repeat(16));
+  await field("v0").press("Enter");
+  await press("Continue");
+  await expect(status).toContainText("Returned [6, 6, ");
+});

@@ -123,6 +123,25 @@ declare void @abort()`
 	}
 }
 
+func TestOnlyHexagonExcusesPackedStructs(t *testing.T) {
+	const source = `@packed = global [2 x <{ i8, i32 }>] zeroinitializer, align 4
+@plain = global [10 x i8] zeroinitializer, align 4
+define i32 @f(ptr %p) {
+  %member = getelementptr i8, ptr %p, i32 6
+  store volatile i32 77, ptr %member, align 4
+  %x = load volatile i32, ptr %member, align 1
+  ret i32 %x
+}`
+	for _, c := range []struct{ flags, global, result, severity string }{
+		{"-mtriple=hexagon", "@packed", "77", "warning"}, {"-mtriple=hexagon", "@plain", "", "error"}, {"-mtriple=mips", "@packed", "", "error"},
+	} {
+		run := dagbolt.Run(source, c.flags, dagbolt.RunRequest{Arguments: []string{c.global}})
+		if run.Result != c.result || len(run.Diagnostics) != 1 || run.Diagnostics[0].Severity != c.severity || run.Diagnostics[0].Line != 5 {
+			t.Errorf("%s %s: %+v", c.flags, c.global, run)
+		}
+	}
+}
+
 func TestRunawayProgramsAreStopped(t *testing.T) {
 	for _, c := range []struct{ body, message string }{
 		{"call void @f()\n fence seq_cst\n ret void", "stack overflow"},

@@ -24,6 +24,8 @@ type Program struct {
 	Module     *ir.Module
 	Target     *sim.Target
 	Convention abi.Convention
+	// ExcusesPackedStructs turns a misaligned access within a packed struct from a fault into a warning.
+	ExcusesPackedStructs bool
 	// SymbolName returns a global's name in the assembly.
 	SymbolName func(*ir.Global) string
 }
@@ -34,10 +36,12 @@ type Session struct {
 	machine  *sim.Machine
 	caller   caller
 	maxSteps int64
+	// packed lists the variables that hold packed structs, by address, once that has been asked.
+	packed []extent
 }
 
 // slice is about how many steps Continue takes before it returns.
-const slice = 1 << 19
+const slice = 1 << 18
 
 // The statuses with which a shell reports SIGABRT and SIGSEGV, and timeout(1) its limit.
 const (
@@ -59,6 +63,9 @@ func Start(program *Program, request view.RunRequest) (*Session, error) {
 	}
 	s := &Session{program: program, machine: machine, maxSteps: cmp.Or(max(request.MaxSteps, 0), math.MaxInt64)}
 	s.caller = caller{memoryOrder: memoryOrder{program.Target.BigEndian}, Program: program, machine: machine, function: function}
+	if program.ExcusesPackedStructs {
+		machine.Excuse(s.inPackedStruct)
+	}
 	fault := sim.Try(func() { err = s.caller.prepare(request.Arguments) })
 	if err = cmp.Or(fault, err); err == nil {
 		err = machine.Start(&s.caller.call)
@@ -201,6 +208,11 @@ func (s *Session) State() *view.Run {
 	}
 	if s.describeStatus(run); !m.Done() || m.Status == sim.Faulted {
 		run.AsmLines = append(run.AsmLines, m.Lines()...)
+	}
+	if m.ExcusedLine != 0 {
+		warning := s.program.diagnose("misaligned access to a member of a packed struct; a real processor would fault", m.ExcusedLine)
+		warning.Severity = view.SeverityWarning
+		run.Diagnostics = append(run.Diagnostics, warning)
 	}
 	if m.Results != nil {
 		run.Result = s.caller.result()

@@ -38,6 +38,9 @@ func newCPU(core *sim.Core, program *sim.Program, options Options) *cpu {
 	count := len(hexagon.Machine.Regs) + vectorWords(options.VectorLength)
 	c := &cpu{Core: core, options: options, regs: make([]uint32, count), results: make([]uint32, count)}
 	c.usesVectors = program.Uses(func(r mach.Reg) bool { return isVector(sim.Operand{Reg: r}) })
+	if c.usesVectors {
+		c.StepWork = int64(options.VectorLength / 4)
+	}
 	c.regs[hexagon.UGP] = core.ThreadPointer
 	return c
 }

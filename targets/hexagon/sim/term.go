@@ -18,9 +18,12 @@ type statement struct {
 	value        *term
 }
 
-// mayFault reports whether the instruction touches memory or leaves the packet.
+// mayFault reports whether the instruction touches memory or may leave the program's code.
 func (s *statement) mayFault() bool {
-	return s.Desc == nil || s.Desc.Is(mach.MayLoad|mach.MayStore|mach.Call|mach.Return|mach.Indirect)
+	if s.value.name == "jump" {
+		return s.value.args[0].operand.Value < sim.CodeBase
+	}
+	return isBranch(s.value.name) || strings.Contains(s.Form, "mem") || strings.Contains(s.Form, "frame")
 }
 
 // term is an operand, or a named operation on other terms.

@@ -39,11 +39,15 @@ type cpu struct {
 }
 
 func newCPU(core *sim.Core, program *sim.Program) sim.CPU {
-	return &cpu{
+	c := &cpu{
 		Core: core, fp64: program.Options["fp=64"], softFloat: program.Options["softfloat"], nan2008: program.Options["2008"],
 		usesVectors:   program.Uses(isVector),
 		globalPointer: program.Links.GOT,
 	}
+	if c.usesVectors {
+		c.StepWork = vectorBits / 32
+	}
+	return c
 }
 
 func (c *cpu) Registers() []sim.Register {
