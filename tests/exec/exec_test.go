@@ -10,7 +10,6 @@ import (
 	"testing"
 	"time"
 
-	"dagbolt"
 	"dagbolt/tests/toolchain"
 )
 
@@ -139,7 +138,7 @@ func (c *testCase) execute(assembly string) (toolchain.Outcome, error) {
 }
 
 func (c *testCase) compileAndRun(flags string) string {
-	result := dagbolt.Compile(c.ir, strings.Join([]string{c.target.Flags(), c.flags, flags, "-verify-machineinstrs"}, " "))
+	result := compileCounting(c, c.ir, strings.Join([]string{c.target.Flags(), c.flags, flags, "-verify-machineinstrs"}, " "))
 	if !result.OK {
 		c.Fatalf("%s: %+v", flags, result.Diagnostics)
 	}

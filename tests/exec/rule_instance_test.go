@@ -1,0 +1,345 @@
+package exec_test
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strconv"
+	"strings"
+
+	"dagbolt/core/vt"
+)
+
+// instance writes IR that has the shape of a pattern, with random types and constants.
+type instance struct {
+	*rand.Rand
+	types []vt.Type
+	text  strings.Builder
+	bound map[string]typedValue
+	count int
+	// misfit is set when the random choices contradict the pattern, or IR has no spelling for one of its nodes.
+	misfit bool
+}
+
+type typedValue struct {
+	t      vt.Type
+	value  string
+	within domain
+}
+
+// instantiate returns the body of a function of %round and %cells, or false if this attempt failed.
+func instantiate(r *rand.Rand, p *pattern, types []vt.Type) (string, bool) {
+	g := &instance{Rand: r, types: types, bound: map[string]typedValue{}}
+	t := g.typeFor(p)
+	if p.words[0] == "setcc" && len(p.args) > 0 {
+		t = g.typeFor(p.args[0]).WithElement(vt.I1)
+	}
+	if value := g.value(p, t, anyValue); value != "" {
+		g.keep(t, value)
+	}
+	return g.text.String() + "  ret void\n", !g.misfit
+}
+
+func (g *instance) line(format string, args ...any) { fmt.Fprintf(&g.text, "  "+format+"\n", args...) }
+
+func (g *instance) emit(format string, args ...any) string {
+	g.count++
+	name := "%v" + strconv.Itoa(g.count)
+	g.line("%s = %s", name, fmt.Sprintf(format, args...))
+	return name
+}
+
+func (g *instance) require(holds bool) bool {
+	g.misfit = g.misfit || !holds
+	return !g.misfit
+}
+
+// keep stores the result. Which NaN arithmetic gives differs among processors, so all count as one.
+func (g *instance) keep(t vt.Type, value string) {
+	switch {
+	case t.IsFloat():
+		isNaN := g.emit("fcmp uno %s %s, zeroinitializer", irType(t), value)
+		value = g.emit("select %s %s, %[3]s zeroinitializer, %[3]s %s", irType(t.WithElement(vt.I1)), isNaN, irType(t), value)
+	case t.Element() == vt.I1:
+		wide := g.compared(t)
+		t, value = wide, g.emit("%s %s %s to %s", oneOf(g.Rand, "sext", "zext"), irType(t), value, irType(wide))
+	}
+	g.line("store volatile %s %s, ptr @out, align 128", irType(t), value)
+}
+
+func fits(p *pattern, t vt.Type) bool {
+	return len(p.types) == 0 || slices.ContainsFunc(p.types, func(name string) bool {
+		return name == t.String() || name == "int" && t.IsInt() || name == "float" && t.IsFloat() ||
+			name == "scalar" && !t.IsVector() || name == "vector" && t.IsVector()
+	})
+}
+
+// typeWhere picks one of the target's types that a pattern allows.
+func (g *instance) typeWhere(p *pattern, accept func(vt.Type) bool) vt.Type {
+	candidates := slices.DeleteFunc(slices.Clone(g.types), func(t vt.Type) bool { return !fits(p, t) || !accept(t) })
+	if known, isBound := g.bound[p.words[0]]; isBound && !p.isNode && accept(known.t) {
+		return known.t
+	}
+	if !g.require(len(candidates) > 0) {
+		return vt.I32
+	}
+	return oneOf(g.Rand, candidates...)
+}
+
+func (g *instance) typeFor(p *pattern) vt.Type {
+	return g.typeWhere(p, func(vt.Type) bool { return true })
+}
+
+// compared returns an integer type whose comparison gives the truth type.
+func (g *instance) compared(truth vt.Type) vt.Type {
+	return g.typeWhere(parsePattern("_:int"), func(t vt.Type) bool { return t.Lanes() == truth.Lanes() && t.ElementBits() > 1 })
+}
+
+func splat(t vt.Type, scalar string) string {
+	if t.IsVector() {
+		return fmt.Sprintf("splat (%s %s)", irType(t.Element()), scalar)
+	}
+	return scalar
+}
+
+// operand loads a value that changes from round to round.
+func (g *instance) operand(t vt.Type, within domain) string {
+	if t.Element() == vt.I1 {
+		g.require(within == anyValue)
+		return g.value(parsePattern("(setcc _:int _ _)"), t, anyValue)
+	}
+	index := g.emit("and i32 %s, %d", g.emit("mul i32 %%round, %d", 1+2*g.IntN(tableStarts/2)), tableStarts-1)
+	address := g.emit("getelementptr %s, ptr %s, i32 %s", irType(t.Element()), tableName(t.Element(), within), index)
+	return g.emit("load volatile %s, ptr %s, align %d", irType(t), address, t.Element().Bytes())
+}
+
+func (g *instance) value(p *pattern, t vt.Type, within domain) string {
+	word := oneOf(g.Rand, p.words...)
+	name := p.name
+	if !p.isNode && word != "_" && name == "" {
+		name = word
+	} else if word == "const" && name == "" && p.args[0].words[0] != "_" {
+		name = p.args[0].words[0]
+	}
+	if known, isBound := g.bound[name]; isBound {
+		g.require(known.t == t && (within == anyValue || within == known.within))
+		return known.value
+	}
+	if !g.require(fits(p, t) || word == "setcc") {
+		return "poison"
+	}
+	value := g.unbound(p, word, t, within)
+	if _, err := strconv.ParseInt(name, 0, 64); name != "" && err != nil {
+		g.bound[name] = typedValue{t, value, within}
+	}
+	return value
+}
+
+func (g *instance) unbound(p *pattern, word string, t vt.Type, within domain) string {
+	number, err := strconv.ParseInt(word, 0, 64)
+	switch {
+	case err == nil:
+		g.require(t.IsInt() && (within != amount || number < int64(t.ElementBits())))
+		return splat(t, spellInteger(number, t.ElementBits()))
+	case word == "const":
+		return splat(t, literal(g.Rand, t.Element(), within))
+	case word == "unbounded":
+		return g.operand(t, anyValue)
+	case !p.isNode && word != "_" && within == anyValue && g.IntN(6) == 0:
+		return g.spelled("variable", t, within)
+	case !p.isNode:
+		return g.operand(t, within)
+	case word == "splat":
+		lane := g.emit("insertelement %s poison, %s %s, i32 0", irType(t), irType(t.Element()), g.operand(t.Element(), within))
+		return g.emit("shufflevector %[1]s %s, %[1]s poison, %[3]s zeroinitializer", irType(t), lane, irType(t.WithElement(vt.I32)))
+	case spelledOut[word] != nil:
+		return g.spelled(word, t, within)
+	}
+	// Only these keep a shift amount in range, and no computed value is known to be a safe divisor.
+	g.require(within == anyValue || within == comparable ||
+		within == amount && (word == "xor" || word == "and") && slices.Contains([]string{"7", "15", "31"}, p.args[1].words[0]))
+	return g.node(word, p.args, t, within)
+}
+
+func (g *instance) spelled(word string, t vt.Type, within domain) string {
+	text := oneOf(g.Rand, spelledOut[word]...)
+	if strings.HasPrefix(word, "mulh") && g.require(t.IsInt() && t.ElementBits() >= 8 && t.ElementBits() <= 32) {
+		wide := t.WithElement(vt.Int(2 * t.ElementBits()))
+		types := g.types
+		g.types = append([]vt.Type{wide}, types...)
+		defer func() { g.types = types }()
+		text = strings.NewReplacer("(half)", "_:"+t.String(), "(halfWidth)", strconv.Itoa(t.ElementBits()), "srl", "srl:"+wide.String()).Replace(text)
+	}
+	return g.value(parsePattern(text), t, within)
+}
+
+// spellings gives the IR of the nodes whose operands and result all have the type T. $0 to $2 are the operands.
+var spellings = map[string]string{
+	"add": "add T $0, $1", "sub": "sub T $0, $1", "mul": "mul T $0, $1", "and": "and T $0, $1", "or": "or T $0, $1", "xor": "xor T $0, $1",
+	"shl": "shl T $0, $1", "srl": "lshr T $0, $1", "sra": "ashr T $0, $1", "sdiv": "sdiv T $0, $1", "udiv": "udiv T $0, $1",
+	"srem": "srem T $0, $1", "urem": "urem T $0, $1", "freeze": "freeze T $0",
+	"fadd": "fadd T $0, $1", "fsub": "fsub T $0, $1", "fmul": "fmul T $0, $1", "fdiv": "fdiv T $0, $1", "fneg": "fneg T $0",
+	"smin": "smin(T $0, T $1)", "smax": "smax(T $0, T $1)", "umin": "umin(T $0, T $1)", "umax": "umax(T $0, T $1)",
+	"saddsat": "sadd.sat(T $0, T $1)", "uaddsat": "uadd.sat(T $0, T $1)", "ssubsat": "ssub.sat(T $0, T $1)", "usubsat": "usub.sat(T $0, T $1)",
+	"abs": "abs(T $0, i1 false)", "ctlz": "ctlz(T $0, i1 false)", "cttz": "cttz(T $0, i1 false)", "ctpop": "ctpop(T $0)",
+	"bswap": "bswap(T $0)", "bitreverse": "bitreverse(T $0)", "rotl": "fshl(T $0, T $0, T $1)", "rotr": "fshr(T $0, T $0, T $1)",
+	"fshl": "fshl(T $0, T $1, T $2)", "fshr": "fshr(T $0, T $1, T $2)",
+	"fabs": "fabs(T $0)", "fsqrt": "sqrt(T $0)", "frint": "rint(T $0)", "fma": "fma(T $0, T $1, T $2)",
+	"fminnum": "minnum(T $0, T $1)", "fmaxnum": "maxnum(T $0, T $1)", "fcopysign": "copysign(T $0, T $1)",
+}
+
+var secondOperands = map[string]domain{
+	"shl": amount, "srl": amount, "sra": amount, "sdiv": divisor, "udiv": divisor, "srem": divisor, "urem": divisor,
+}
+
+func (g *instance) node(word string, args []*pattern, t vt.Type, within domain) string {
+	args = append(slices.Clone(args), parsePattern("x0"), parsePattern("x1"), parsePattern("x2"))
+	spelling, isPlain := spellings[word]
+	if !isPlain {
+		return g.mixedNode(word, args, t)
+	}
+	isFloat := word[0] == 'f' && !strings.HasPrefix(word, "fsh") && word != "freeze"
+	g.require(t.IsFloat() == isFloat && (word != "bswap" || t.ElementBits() >= 16))
+	replacements := []string{"T", irType(t)}
+	for i := 0; strings.Contains(spelling, "$"+strconv.Itoa(i)) && !g.misfit; i++ {
+		of := anyValue
+		if special, isSpecial := secondOperands[word]; isSpecial && i == 1 {
+			of = special
+		} else if within == amount && (word == "xor" || i == 1) {
+			of = amount
+		}
+		replacements = append(replacements, "$"+strconv.Itoa(i), g.value(args[i], t, of))
+	}
+	if strings.Contains(spelling, "(") {
+		spelling = "call T @llvm." + spelling
+	}
+	return g.emit("%s", strings.NewReplacer(replacements...).Replace(spelling))
+}
+
+// conversion describes a cast: its IR, the kinds of its operand and result, and whether it widens (1) or narrows (-1).
+type conversion struct {
+	spelling           string
+	fromFloat, toFloat bool
+	growth             int
+	operand            domain
+}
+
+var conversions = map[string]conversion{
+	"sign_extend": {"sext", false, false, 1, anyValue}, "zero_extend": {"zext", false, false, 1, anyValue},
+	"any_extend": {"zext", false, false, 1, anyValue}, "truncate": {"trunc", false, false, -1, anyValue},
+	"fp_extend": {"fpext", true, true, 1, anyValue}, "fp_round": {"fptrunc", true, true, -1, anyValue},
+	"sint_to_fp": {"sitofp", false, true, 0, anyValue}, "uint_to_fp": {"uitofp", false, true, 0, anyValue},
+	"fp_to_sint": {"fptosi", true, false, 0, small}, "fp_to_uint": {"fptoui", true, false, 0, natural},
+}
+
+func (g *instance) convert(c conversion, arg *pattern, t vt.Type) string {
+	g.require(t.IsFloat() == c.toFloat && (c.operand == anyValue || t.ElementBits() >= 16))
+	from := g.typeWhere(arg, func(from vt.Type) bool {
+		return from.Lanes() == t.Lanes() && from.IsFloat() == c.fromFloat && (c.growth == 0 || c.growth*(t.Bits()-from.Bits()) > 0)
+	})
+	return g.emit("%s %s %s to %s", c.spelling, irType(from), g.value(arg, from, c.operand), irType(t))
+}
+
+func (g *instance) mixedNode(word string, args []*pattern, t vt.Type) string {
+	if c, isConversion := conversions[word]; isConversion {
+		return g.convert(c, args[0], t)
+	}
+	switch {
+	case word == "setcc":
+		return g.compare(args, t)
+	case word == "select" || word == "vselect":
+		truth := vt.I1
+		if word == "vselect" && g.require(t.IsVector()) {
+			truth = t.WithElement(vt.I1)
+		}
+		return g.emit("select %s %s, %[3]s %s, %[3]s %[5]s", irType(truth), g.value(args[0], truth, anyValue), irType(t),
+			g.value(args[1], t, anyValue), g.value(args[2], t, anyValue))
+	case word == "sign_extend_inreg":
+		narrow, isStated := vt.Parse(args[1].words[0])
+		if !isStated {
+			narrow = oneOf(g.Rand, vt.I1, vt.I8, vt.I16, vt.I32)
+		}
+		spare := splat(t, strconv.Itoa(t.ElementBits()-narrow.Bits()))
+		g.require(t.IsInt() && t.ElementBits() > narrow.Bits())
+		return g.emit("ashr %s %s, %s", irType(t), g.emit("shl %s %s, %s", irType(t), g.value(args[0], t, anyValue), spare), spare)
+	case word == "bitcast":
+		from := g.typeWhere(args[0], func(from vt.Type) bool { return from != t && from.Bits() == t.Bits() && from.ElementBits() > 1 })
+		return g.emit("bitcast %s %s to %s", irType(from), g.value(args[0], from, anyValue), irType(t))
+	case word == "brcond":
+		g.line("store volatile i32 0, ptr @out")
+		g.line("br i1 %s, label %%%s, label %%%s", g.value(args[0], vt.I1, anyValue), "first", "second")
+		first, second := "first:\n  store volatile i32 1, ptr @out\n  ret void\n", "second:\n  store volatile i16 2, ptr @out\n"
+		g.text.WriteString(oneOf(g.Rand, first+second, second+"  ret void\n"+strings.TrimSuffix(first, "  ret void\n")))
+		return ""
+	case strings.HasSuffix(strings.Split(word, ".")[0], "load"), strings.HasSuffix(strings.Split(word, ".")[0], "store"):
+		return g.access(word, args[0], t)
+	}
+	g.misfit = true
+	return "poison"
+}
+
+func (g *instance) compare(args []*pattern, t vt.Type) string {
+	compared := g.typeWhere(args[0], func(from vt.Type) bool { return from.Lanes() == t.Lanes() && from.ElementBits() > 1 })
+	relation, isStated := strings.CutPrefix(oneOf(g.Rand, args[2].words...), "set")
+	instruction, within := "icmp", anyValue
+	if !isStated {
+		relation = oneOf(g.Rand, "eq", "eq", "ne", "ne", "lt", "le", "gt", "ge", "ult", "ule", "ugt", "uge")
+	}
+	if compared.IsFloat() {
+		instruction, within = "fcmp", comparable
+		relation = map[bool]string{true: "o"}[len(relation) == 2 && relation != "uo"] + relation
+		relation = strings.NewReplacer("uo ", "uno", "o ", "ord", " ", "").Replace(relation + " ")
+	} else if relation != "eq" && relation != "ne" && len(relation) == 2 {
+		relation = "s" + relation
+	}
+	truth := g.emit("%s %s %s %s, %s", instruction, relation, irType(compared), g.value(args[0], compared, within), g.value(args[1], compared, within))
+	if t.Element() == vt.I1 || !g.require(t.IsInt()) {
+		return truth
+	}
+	return g.emit("%s %s %s to %s", map[bool]string{true: "sext", false: "zext"}[t.IsVector()], irType(t.WithElement(vt.I1)), truth, irType(t))
+}
+
+// access writes a load or store of @cells through a random form of address, whatever form the pattern names.
+func (g *instance) access(word string, stored *pattern, t vt.Type) string {
+	kind, narrow, _ := strings.Cut(word, ".")
+	memory, isNarrow := vt.Parse(narrow)
+	if strings.HasSuffix(kind, "store") {
+		t = g.typeFor(stored)
+	}
+	if !isNarrow {
+		memory = t
+	}
+	if !g.require(memory.ElementBits() > 1 && memory.Bytes() <= 128 && (!isNarrow || t == vt.I32)) {
+		return "poison"
+	}
+	address := g.address(memory, strings.HasPrefix(kind, "post"))
+	if strings.HasSuffix(kind, "load") {
+		loaded := g.emit("load %s, ptr %s, align %d", irType(memory), address, memory.Bytes())
+		if isNarrow {
+			return g.emit("%s %s %s to i32", map[bool]string{true: "sext", false: "zext"}[strings.Contains(kind, "sext")], memory, loaded)
+		}
+		return loaded
+	}
+	value := g.value(stored, t, anyValue)
+	if isNarrow {
+		value = g.emit("trunc i32 %s to %s", value, memory)
+	}
+	g.line("store %s %s, ptr %s, align %d", irType(memory), value, address, memory.Bytes())
+	return ""
+}
+
+func (g *instance) address(memory vt.Type, advances bool) string {
+	size, address := memory.Bytes(), oneOf(g.Rand, "%cells", "@cells")
+	if advances {
+		g.line("store volatile ptr %s, ptr @sink", g.emit("getelementptr i8, ptr %%cells, i32 %d", size*(g.IntN(17)-8)))
+		return "%cells"
+	}
+	if g.IntN(2) == 0 && size <= 8 {
+		index := g.emit("and i32 %%round, %d", 7)
+		if g.IntN(2) == 0 {
+			index, size = g.emit("and i32 %%round, %d", 24), 1
+		}
+		address = g.emit("getelementptr [%d x i8], ptr %s, i32 %s", size, address, index)
+	}
+	return g.emit("getelementptr i8, ptr %s, i32 %d", address, memory.Bytes()*g.IntN(2)*g.IntN(128/memory.Bytes()+1))
+}
