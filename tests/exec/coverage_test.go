@@ -25,15 +25,17 @@ var executed struct {
 	rules trace.RuleSet
 }
 
+var targets = []*pipeline.Target{&mips.Target, &hexagon.Target}
+
 // countingCompiler is a compiler that says which rules it applied.
 type countingCompiler struct{ *pipeline.Compiler }
 
 func newCountingCompiler() countingCompiler {
-	return countingCompiler{pipeline.New([]*pipeline.Target{&mips.Target, &hexagon.Target})}
+	return countingCompiler{pipeline.New(targets)}
 }
 
 func (c countingCompiler) compile(t testing.TB, source, flags string) (*view.Result, trace.RuleSet) {
-	parsed, err := options.Parse(strings.Fields(flags), slices.Concat(mips.Target.Flags, hexagon.Target.Flags))
+	parsed, err := options.Parse(strings.Fields(flags), pipeline.Flags(targets))
 	if err != nil {
 		t.Fatal(err)
 	}
