@@ -17,7 +17,7 @@ const runTimeout = time.Minute
 
 var vectorType = regexp.MustCompile(`<\d+ x `)
 
-var directive = regexp.MustCompile(`^(?://|;) (?:([\w-]+) )?(targets|clang|flags|variant|oracle|prints|with|contains|lacks|rule|pass): ?(.*)$`)
+var directive = regexp.MustCompile(`^(?://|;) (?:([\w-]+) )?(targets|clang|flags|variant|oracle|prints|with|contains|lacks|rule|pass|run): ?(.*)$`)
 
 // directives returns the values that a file's comments give each key for a target.
 func directives(text, target string) map[string][]string {
@@ -89,7 +89,9 @@ func (c *testCase) check(clangFlags string) {
 		ir := c.must(c.tools.IR(c.target, filepath.Join(filepath.Dir(c.path), name), "-O2 -ffreestanding"))
 		c.companions = append(c.companions, c.must(c.tools.LLC(c.target, ir, c.flags)))
 	}
-	c.askOracle()
+	if c.isRun() {
+		c.askOracle()
+	}
 	optimized := c.compileAndRun("-O2")
 	variants := append([]string{"-O0"}, c.asked["variant"]...)
 	if strings.HasPrefix(c.target.Triple, "mips") {
@@ -118,6 +120,8 @@ func (c *testCase) check(clangFlags string) {
 	}
 }
 
+func (c *testCase) isRun() bool { return !slices.Contains(c.asked["run"], "no") }
+
 func (c *testCase) askOracle() {
 	var err error
 	switch {
@@ -142,7 +146,9 @@ func (c *testCase) compileAndRun(flags string) string {
 	if !result.OK {
 		c.Fatalf("%s: %+v", flags, result.Diagnostics)
 	}
-	if got, err := c.execute(result.Assembly); err != nil || got != c.want {
+	if !c.isRun() {
+		c.must(c.tools.Assemble(c.target, result.Assembly))
+	} else if got, err := c.execute(result.Assembly); err != nil || got != c.want {
 		c.Errorf("%s: %v\ngot status %d and\n%.2000s\nwant status %d and\n%.2000s", flags, err, got.Status, got.Output, c.want.Status, c.want.Output)
 	}
 	return result.Assembly
