@@ -56,6 +56,15 @@ func compileCounting(t testing.TB, source, flags string) *view.Result {
 	return result
 }
 
+// unreachable lists the rules that no program for these targets fires.
+var unreachable = []string{
+	// The tests of core/dag/legalize apply these, for targets with fewer instructions.
+	"dissolve-bundle", "expand-division", "expand-halves", "expand-trap", "halves-through-stack", "lane-by-shift", "long-division",
+	"reinterpret", "resize-apart-from-access",
+	// These only name steps in the page's views, and change no code.
+	"remove-dead-node", "remove-unused-nodes", "schedule-node",
+}
+
 // unfired lists the rules of which no line fired. Rules are told apart by name and sentence, since targets share names.
 func unfired() (report []string) {
 	fired := map[string]bool{}
@@ -66,7 +75,8 @@ func unfired() (report []string) {
 		if *listLines && rule.Text != "" && !executed.rules.Has(rule) {
 			fmt.Printf("unfired line: %s: %s\n", rule.Name, rule.Text)
 		}
-		if line := rule.Name + ": " + rule.Doc; !fired[rule.Name+rule.Doc] && !slices.Contains(report, line) {
+		if line := rule.Name + ": " + rule.Doc; !fired[rule.Name+rule.Doc] && !slices.Contains(report, line) &&
+			!slices.Contains(unreachable, rule.Name) {
 			report = append(report, line)
 		}
 	}

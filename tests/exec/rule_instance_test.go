@@ -156,7 +156,7 @@ func (g *instance) unbound(p *pattern, word string, t vt.Type, within domain) st
 		return g.spelled(word, t, within)
 	}
 	// Only these keep a shift amount in range, and no computed value is known to be a safe divisor.
-	g.require(within == anyValue || within == comparable ||
+	g.require(within == anyValue || within == withNaN ||
 		within == amount && (word == "xor" || word == "and") && slices.Contains([]string{"7", "15", "31"}, p.args[1].words[0]))
 	return g.node(word, p.args, t, within)
 }
@@ -267,7 +267,7 @@ func (g *instance) mixedNode(word string, args []*pattern, t vt.Type) string {
 		return g.emit("bitcast %s %s to %s", irType(from), g.value(args[0], from, anyValue), irType(t))
 	case word == "brcond":
 		g.line("store volatile i32 0, ptr @out")
-		g.line("br i1 %s, label %%%s, label %%%s", g.value(args[0], vt.I1, anyValue), "first", "second")
+		g.line("br i1 %s, label %%first, label %%second", g.value(args[0], vt.I1, anyValue))
 		first, second := "first:\n  store volatile i32 1, ptr @out\n  ret void\n", "second:\n  store volatile i16 2, ptr @out\n"
 		g.text.WriteString(oneOf(g.Rand, first+second, second+"  ret void\n"+strings.TrimSuffix(first, "  ret void\n")))
 		return ""
@@ -278,6 +278,25 @@ func (g *instance) mixedNode(word string, args []*pattern, t vt.Type) string {
 	return "poison"
 }
 
+func floatRelation(name string) string {
+	switch {
+	case name == "o":
+		return "ord"
+	case name == "uo":
+		return "uno"
+	case len(name) == 2:
+		return "o" + name
+	}
+	return name
+}
+
+func extension(signed bool) string {
+	if signed {
+		return "sext"
+	}
+	return "zext"
+}
+
 func (g *instance) compare(args []*pattern, t vt.Type) string {
 	compared := g.typeWhere(args[0], func(from vt.Type) bool { return from.Lanes() == t.Lanes() && from.ElementBits() > 1 })
 	relation, isStated := strings.CutPrefix(oneOf(g.Rand, args[2].words...), "set")
@@ -286,9 +305,8 @@ func (g *instance) compare(args []*pattern, t vt.Type) string {
 		relation = oneOf(g.Rand, "eq", "eq", "ne", "ne", "lt", "le", "gt", "ge", "ult", "ule", "ugt", "uge")
 	}
 	if compared.IsFloat() {
-		instruction, within = "fcmp", comparable
-		relation = map[bool]string{true: "o"}[len(relation) == 2 && relation != "uo"] + relation
-		relation = strings.NewReplacer("uo ", "uno", "o ", "ord", " ", "").Replace(relation + " ")
+		instruction, within = "fcmp", withNaN
+		relation = floatRelation(relation)
 	} else if relation != "eq" && relation != "ne" && len(relation) == 2 {
 		relation = "s" + relation
 	}
@@ -296,7 +314,7 @@ func (g *instance) compare(args []*pattern, t vt.Type) string {
 	if t.Element() == vt.I1 || !g.require(t.IsInt()) {
 		return truth
 	}
-	return g.emit("%s %s %s to %s", map[bool]string{true: "sext", false: "zext"}[t.IsVector()], irType(t.WithElement(vt.I1)), truth, irType(t))
+	return g.emit("%s %s %s to %s", extension(t.IsVector()), irType(t.WithElement(vt.I1)), truth, irType(t))
 }
 
 // access writes a load or store of @cells through a random form of address, whatever form the pattern names.
@@ -316,7 +334,7 @@ func (g *instance) access(word string, stored *pattern, t vt.Type) string {
 	if strings.HasSuffix(kind, "load") {
 		loaded := g.emit("load %s, ptr %s, align %d", irType(memory), address, memory.Bytes())
 		if isNarrow {
-			return g.emit("%s %s %s to i32", map[bool]string{true: "sext", false: "zext"}[strings.Contains(kind, "sext")], memory, loaded)
+			return g.emit("%s %s %s to i32", extension(strings.Contains(kind, "sext")), memory, loaded)
 		}
 		return loaded
 	}
@@ -335,9 +353,9 @@ func (g *instance) address(memory vt.Type, advances bool) string {
 		return "%cells"
 	}
 	if g.IntN(2) == 0 && size <= 8 {
-		index := g.emit("and i32 %%round, %d", 7)
+		index := g.emit("and i32 %%round, 7")
 		if g.IntN(2) == 0 {
-			index, size = g.emit("and i32 %%round, %d", 24), 1
+			index, size = g.emit("and i32 %%round, 24"), 1
 		}
 		address = g.emit("getelementptr [%d x i8], ptr %s, i32 %s", size, address, index)
 	}

@@ -17,10 +17,10 @@ const (
 	anyValue domain = "any"
 	amount   domain = "amount"
 	divisor  domain = "divisor"
-	// natural floats convert to any integer, small ones to any signed integer, and comparable ones include NaN and -0.
-	natural    domain = "natural"
-	small      domain = "small"
-	comparable domain = "comparable"
+	// natural floats convert to any integer, small ones to any signed integer, and those withNaN also include infinity and -0.
+	natural domain = "natural"
+	small   domain = "small"
+	withNaN domain = "withNaN"
 )
 
 // An operand starts at one of the first tableStarts entries of its table.
@@ -56,7 +56,7 @@ func literal(r *rand.Rand, t vt.Type, within domain) string {
 	if t.IsFloat() {
 		value := oneOf(r, 0, 1, 2, 0.5, 4, 1.5, float64(r.IntN(1<<20))/64)
 		switch {
-		case within == comparable && r.IntN(3) == 0:
+		case within == withNaN && r.IntN(3) == 0:
 			value = oneOf(r, math.Float64frombits(0x7ff8<<48), math.Inf(1), math.Copysign(0, -1))
 		case within != natural && value != 0 && r.IntN(2) == 0:
 			value = -value
@@ -84,7 +84,7 @@ func tables(declareOnly bool) string {
 	for _, t := range []vt.Type{vt.I8, vt.I16, vt.I32, vt.I64, vt.F32, vt.F64} {
 		domains := []domain{anyValue, amount, divisor}
 		if t.IsFloat() {
-			domains = []domain{anyValue, natural, small, comparable}
+			domains = []domain{anyValue, natural, small, withNaN}
 		}
 		for _, within := range domains {
 			if declareOnly {

@@ -1,6 +1,7 @@
 ; Rules that need a flag, a known range or a particular neighbour, which instances of their patterns seldom have.
 ; targets: mipsel hexagon mips32 mips32r6 msa
 ; oracle: lli
+; mipsel rule: add-lo
 
 @format = private constant [6 x i8] c"%llx\0A\00"
 @cell = global i64 81985529216486895, align 8
@@ -36,6 +37,10 @@ define void @divisions(i32 %x, i32 %y) noinline {
   %overflowed = extractvalue {i32, i1} %sum, 1
   %flag = zext i1 %overflowed to i32
   call void @show_word(i32 %flag)
+  %fixed = call i64 @llvm.udiv.fix.i64(i64 %wide_x, i64 %wide_y, i32 40)
+  call void @show(i64 %fixed)
+  %fixed_signed = call i64 @llvm.sdiv.fix.i64(i64 %fixed, i64 -4096, i32 20)
+  call void @show(i64 %fixed_signed)
   ret void
 }
 
