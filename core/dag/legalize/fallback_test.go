@@ -45,7 +45,9 @@ func TestFallbacksComputeTheSame(t *testing.T) {
 		legal.Set(dag.Legal, vt.I32, dag.SDiv)
 		d := newDAG(legal)
 		mem := d.Fn.NewMem(mir.Mem{Align: 4})
-		result := test.build(d, func(t vt.Type, address int64) dag.Value { return d.Load(t, dag.Entry, d.Constant(address, vt.I32), mem) })
+		result := test.build(d, func(t vt.Type, address int64) dag.Value {
+			return d.Load(t, dag.Entry, d.Constant(address, vt.I32), mem)
+		})
 		d.Root = d.TruncStore(vt.I8, dag.Entry, result, d.Constant(8, vt.I32), mem)
 		legalizeWith(t, d, test.rule)
 		memory := []byte{0x64, 0x2a, 0, 0, 7, 0, 0, 0, 0xff}
