@@ -106,7 +106,7 @@ func TestErrorsLeaveTheOutputFileAlone(t *testing.T) {
 		{twoFunctions, "-mcpu=mips64", "mips32r2"},
 		{twoFunctions, "-disable-pass=finalize-isel", "cannot be switched off"},
 		{twoFunctions, "-disable-rule=select-pseudo", "cannot be switched off"},
-		{twoFunctions, "-disable-rule=select-psuedo", "did you mean 'select-pseudo'"},
+		{twoFunctions, "-disable-rule=select-pseudu", "did you mean 'select-pseudo'"},
 		{twoFunctions, "-stop-after=nothing", "there is no pass"},
 		{twoFunctions, "missing.ll", "missing.ll"},
 	} {

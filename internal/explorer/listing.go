@@ -65,11 +65,15 @@ func isFiltered(kind view.LineKind, filters map[string]bool) bool {
 		kind == view.LineComment && filters["commentOnly"]
 }
 
-func isPrivate(label string) bool { return strings.HasPrefix(label, "$") || strings.HasPrefix(label, ".L") }
+func isPrivate(label string) bool {
+	return strings.HasPrefix(label, "$") || strings.HasPrefix(label, ".L")
+}
 
 // usedNames collects the words of the code and the data.
 func usedNames(texts []string, kinds []view.LineKind) map[string]bool {
-	isSeparator := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("$._", r) }
+	isSeparator := func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("$._", r)
+	}
 	used := map[string]bool{}
 	for i, text := range texts {
 		if kinds[i] != view.LineLabel && kinds[i] != view.LineDirective && kinds[i] != view.LineComment {

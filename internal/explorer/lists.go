@@ -75,7 +75,9 @@ func (c *call) table(heading string, records []record, defaultFields ...string) 
 		fields = defaultFields
 	}
 	for _, r := range records {
-		maps.DeleteFunc(r, func(field string, _ any) bool { return !slices.Contains(fields, field) && !slices.Contains(fields, "all") })
+		maps.DeleteFunc(r, func(field string, _ any) bool {
+			return !slices.Contains(fields, field) && !slices.Contains(fields, "all")
+		})
 	}
 	return jsonReply(statusOK, records)
 }
