@@ -16,7 +16,7 @@ var triples = []string{"mipsel", "hexagon"}
 var unsupported = []intrinsic.ID{
 	intrinsic.Addressofreturnaddress, intrinsic.AdjustTrampoline, intrinsic.InitTrampoline, intrinsic.EHReturnI32,
 	intrinsic.EHReturnI64, intrinsic.EHSjljLongjmp, intrinsic.EHSjljSetjmp, intrinsic.EHUnwindInit, intrinsic.Localescape,
-	intrinsic.Localrecover,
+	intrinsic.Localrecover, intrinsic.Sincospi,
 }
 
 // needContext lists the intrinsics that need more than operands of the right types: a certain constant, function or target.

@@ -189,11 +189,8 @@ func (b *Builder) pairIntrinsic(v ir.Value, in *ir.Inst, args []ir.Value) bool {
 	case intrinsic.Frexp:
 		node := d.Multi(dag.FFrexp, []vt.Type{t, t.WithElement(vt.I32)}, b.value(args[0]))
 		b.setAll(v, node, d.Resize(dag.SignExtend, second, node.Result(1)))
-	case intrinsic.Sincos, intrinsic.Sincospi:
+	case intrinsic.Sincos:
 		angle := b.value(args[0])
-		if id == intrinsic.Sincospi {
-			angle = d.Binary(dag.FMul, angle, d.FloatConstant(fp.FromFloat64(t.Element(), math.Pi).Bits, t))
-		}
 		b.setAll(v, d.Node(dag.FSin, t, angle), d.Node(dag.FCos, t, angle))
 	default:
 		if pairNodes[id] == dag.Deleted {

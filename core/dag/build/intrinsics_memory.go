@@ -2,8 +2,6 @@ package build
 
 import (
 	"math"
-	"strconv"
-	"strings"
 
 	"dagbolt/core/dag"
 	"dagbolt/core/dag/calls"
@@ -27,20 +25,11 @@ func (b *Builder) memoryIntrinsic(v ir.Value, in *ir.Inst, args []ir.Value) bool
 		b.blockOperation("memmove", v, in, args)
 	case intrinsic.Memset, intrinsic.MemsetInline:
 		b.blockOperation("memset", v, in, args)
-	case intrinsic.MemcpyElementUnorderedAtomic, intrinsic.MemmoveElementUnorderedAtomic, intrinsic.MemsetElementUnorderedAtomic:
-		name := "__" + strings.ReplaceAll(id.String(), ".", "_") + "_" + strconv.FormatInt(b.number(args[3]), 10)
-		b.library(name, vt.None, b.value(args[0]), b.word(args[1]), b.word(args[2]))
-	case intrinsic.MemsetPattern:
-		b.repeatPattern(in, args)
 	case intrinsic.DagboltLoadLinked:
 		b.set(v, b.exclusiveAccess(dag.LoadLinked, in.Type.VT, in.Type.VT, args[0]))
 	case intrinsic.DagboltStoreConditional:
 		stored := b.exclusiveAccess(dag.StoreConditional, vt.I32, b.body.TypeOf(args[1]).VT, args[0], b.value(args[1]))
 		b.set(v, d.Compare(vt.I1, stored, d.Constant(0, vt.I32), dag.SetNE))
-	case intrinsic.LoadRelative:
-		table := b.value(args[0])
-		entry := calls.Place{Address: d.Binary(dag.Add, table, d.Resize(dag.SignExtend, vt.I32, b.value(args[1]))), Mem: mir.Mem{Align: 4}}
-		b.set(v, d.Binary(dag.Add, table, b.noteLoad(entry.Load(d, b.root, vt.I32), &entry.Mem)))
 	case intrinsic.Gcread:
 		b.set(v, b.effect(b.place(args[1], 4).Load(d, b.afterLoads(), vt.Pointer)))
 	case intrinsic.Gcwrite:
@@ -103,19 +92,6 @@ func (b *Builder) inlineBlock(routine string, in *ir.Inst, size int64, limit int
 		return calls.MoveInline(b.d, chain, to, b.blockPlace(in, 1), size, limit/2)
 	}
 	return calls.FillInline(b.d, chain, to, b.value(in.Args[1]), size, limit)
-}
-
-func (b *Builder) repeatPattern(in *ir.Inst, args []ir.Value) {
-	const maxRepeats = 1 << 12
-	t := b.body.TypeOf(args[1])
-	count, isConstant := b.body.Int(args[2])
-	if !isConstant || count.Limited(maxRepeats+1) > maxRepeats || t.VT == vt.None {
-		b.d.Fail("%s needs a scalar or vector pattern and a constant count of at most %d", in.Intrinsic, maxRepeats)
-	}
-	to := b.blockPlace(in, 0)
-	for i := range count.Int64() {
-		b.root = to.At(b.d, i*b.layout.Size(t)).Store(b.d, b.afterLoads(), b.value(args[1]))
-	}
 }
 
 var maskedNodes = [intrinsic.Count]dag.Op{

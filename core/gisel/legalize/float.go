@@ -102,8 +102,10 @@ func (l *Legalizer) resizeFloat(t vt.Type, x mach.Reg) mach.Reg {
 func (l *Legalizer) toFloat(t vt.Type, x mach.Reg, signed bool) mach.Reg {
 	width, extension := l.Type(x).Bits(), pick(signed, generic.SExt, generic.ZExt)
 	switch {
-	case width > 2*wordBits || t == vt.BF16 && width > wordBits:
+	case width > 2*wordBits:
 		l.Fail("a conversion from %s to %s", l.Type(x), t)
+	case t == vt.BF16 && width > wordBits:
+		return l.Op(generic.FPTrunc, t, l.Op(pick(signed, generic.SIToFP, generic.UIToFP), vt.F64, l.roundToOdd(l.Resize(extension, vt.I64, x), signed)))
 	case isHalf(t):
 		// A double holds the integer exactly, or else the half is infinite anyway, so only one step rounds.
 		return l.Op(generic.FPTrunc, t, l.Op(pick(signed, generic.SIToFP, generic.UIToFP), pick(t == vt.F16, vt.F32, vt.F64), x))
@@ -119,6 +121,18 @@ func (l *Legalizer) toFloat(t vt.Type, x mach.Reg, signed bool) mach.Reg {
 	}
 	x = l.Resize(extension, pick(width > wordBits, vt.I64, word), x)
 	return l.Library(pick(signed, "__float", "__floatun")+generic.Mode(l.Type(x))+generic.Mode(t), t, x)
+}
+
+// roundToOdd folds the bits of a 64-bit integer that a double would round away into one, so that only a later step rounds.
+func (l *Legalizer) roundToOdd(x mach.Reg, signed bool) mach.Reg {
+	const dropped = 1<<12 - 1
+	magnitude := x
+	if signed {
+		magnitude = l.Op(generic.Abs, vt.I64, x)
+	}
+	sticky := l.BinaryImm(generic.Add, l.BinaryImm(generic.And, x, dropped), dropped)
+	odd := l.BinaryImm(generic.And, l.Binary(generic.Or, x, sticky), ^dropped)
+	return l.Choose(l.Compare(dag.SetULT, magnitude, l.Constant(vt.I64, 1<<53)), x, odd)
 }
 
 func (l *Legalizer) toInteger(t vt.Type, x mach.Reg, signed bool) mach.Reg {

@@ -58,6 +58,8 @@ func (t *Translator) arithmetic(id intrinsic.ID, in *ir.Inst, args []ir.Value) [
 	switch x := t.value(args[0]); id {
 	case intrinsic.Ptrmask:
 		return []mach.Reg{t.Binary(generic.And, x, t.Resize(generic.SExt, held, t.value(args[1])))}
+	case intrinsic.Clmul:
+		return []mach.Reg{t.carrylessProduct(x, t.value(args[1]))}
 	case intrinsic.ConvertFromFp16:
 		return []mach.Reg{t.Op(generic.FPExt, held, t.Cast(vt.F16, x))}
 	case intrinsic.SmulFix, intrinsic.UmulFix, intrinsic.SmulFixSat, intrinsic.UmulFixSat,
@@ -65,6 +67,15 @@ func (t *Translator) arithmetic(id intrinsic.ID, in *ir.Inst, args []ir.Value) [
 		return []mach.Reg{t.fixedPoint(strings.TrimPrefix(id.String(), intrinsic.Prefix), x, t.value(args[1]), t.number(args[2]))}
 	}
 	return nil
+}
+
+func (t *Translator) carrylessProduct(x, y mach.Reg) mach.Reg {
+	product, top := t.Constant(t.Type(x), 0), int64(t.Type(x).Bits()-1)
+	for bit := range top + 1 {
+		chosen := t.BinaryImm(generic.AShr, t.BinaryImm(generic.Shl, y, top-bit), top)
+		product = t.Binary(generic.Xor, product, t.Binary(generic.And, chosen, t.BinaryImm(generic.Shl, x, bit)))
+	}
+	return product
 }
 
 // fixedPoint computes in twice the width, where nothing overflows. The name is like "smul.fix.sat".
@@ -112,6 +123,11 @@ func (t *Translator) floatIntrinsic(id intrinsic.ID, in *ir.Inst, args []ir.Valu
 		result = t.mathRoutine(name, held, x, t.exponent(t.value(args[1])))
 	case intrinsic.Lround, intrinsic.Llround, intrinsic.Lrint, intrinsic.Llrint:
 		result = t.Resize(generic.SExt, held, t.mathRoutine("ll"+strings.TrimLeft(name, "l"), vt.I64, x))
+	case intrinsic.FptruncRound:
+		if mode := t.body.Constant(args[1]).Text; mode != "round.tonearest" {
+			t.Fail("llvm.fptrunc.round in the mode %q", mode)
+		}
+		result = t.Op(generic.FPTrunc, held, x)
 	case intrinsic.ConvertToFp16:
 		result = t.Cast(held, t.Op(generic.FPTrunc, vt.F16, x))
 	case intrinsic.IsFpclass:

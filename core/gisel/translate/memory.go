@@ -89,6 +89,10 @@ func (t *Translator) memoryIntrinsic(v ir.Value, in *ir.Inst, args []ir.Value) b
 		t.blockOperation("memmove", in, args)
 	case intrinsic.Memset, intrinsic.MemsetInline:
 		t.blockOperation("memset", in, args)
+	case intrinsic.Gcread:
+		t.set(v, t.Load(vt.Pointer, t.place(args[1], wordBytes)))
+	case intrinsic.Gcwrite:
+		t.Store(t.value(args[0]), t.place(args[2], wordBytes))
 	case intrinsic.DagboltLoadLinked:
 		t.set(v, t.Op(generic.LoadLinked, in.Type.VT, t.value(args[0])))
 		t.Describe(volatile, wordBytes, mir.MemLoad)
@@ -100,10 +104,6 @@ func (t *Translator) memoryIntrinsic(v ir.Value, in *ir.Inst, args []ir.Value) b
 		t.Emit(generic.VAStart, mir.Reg(t.value(args[0])))
 	case intrinsic.VACopy:
 		t.CopyInline(t.place(args[0], wordBytes), t.place(args[1], wordBytes), wordBytes)
-	case intrinsic.LoadRelative:
-		table := t.value(args[0])
-		entry := t.Binary(generic.PtrAdd, table, t.Resize(generic.SExt, generic.Word, t.value(args[1])))
-		t.set(v, t.Binary(generic.PtrAdd, table, t.Load(generic.Word, generic.Place{Address: entry, Mem: mir.Mem{Align: wordBytes}})))
 	case intrinsic.Stackguard:
 		t.set(v, t.Load(vt.Pointer, generic.Place{Address: t.constant(&t.fn.StackGuard().Address), Mem: volatile}))
 	case intrinsic.Stackprotector:

@@ -38,7 +38,7 @@ func orders(env *Env, rule *Rule, t *term) []*term {
 		}
 		all = grown
 	}
-	if len(t.args) >= 2 && isCommutative(env, t) && !isConstant(t.args[1]) && !(isFree(rule, t.args[0]) && isFree(rule, t.args[1])) {
+	if len(t.args) >= 2 && isCommutative(env, t) && !isConstant(t.args[1]) && (!isFree(rule, t.args[0]) || !isFree(rule, t.args[1])) {
 		for _, order := range all {
 			all = append(all, withArgs(order, func(args []*term) { args[0], args[1] = args[1], args[0] }))
 		}

@@ -18,3 +18,9 @@ unsigned __truncsfhf2(float x) {
 unsigned __truncdfhf2(double x) { return __truncsfhf2(x); }
 
 unsigned __truncsfbf2(float x) { return round_off((Single){x}.bits, 16); }
+
+/* The bits that a float lacks become one sticky bit, so that only the last step rounds. */
+unsigned __truncdfbf2(double x) {
+  unsigned long long bits = __builtin_bit_cast(unsigned long long, x), lost = (1 << 29) - 1;
+  return __truncsfbf2(__builtin_bit_cast(double, (bits | ((bits & lost) + lost)) & ~lost));
+}
