@@ -16,6 +16,7 @@ usage: ./build.sh COMMAND
   test     lint, build, and run the Go, execution and browser tests
   bench    build, then measure speed, size and memory beside llc
   campaign run generated programs against LLVM and QEMU; -help lists its flags
+  fuzz     run each fuzzer for a duration, by default 1m
 TEXT
 }
 
@@ -93,6 +94,16 @@ command_campaign() {
 	install_test_tools
 	go build -o .tools/campaign ./tests/campaign
 	.tools/campaign "$@"
+}
+
+command_fuzz() {
+	local duration=${1:-1m} target
+	for target in core/ir/parse:FuzzParse tests/robustness:Fuzz{Compile,Edits,Flags} tests/simulator:FuzzAssemblyReader; do
+		echo "${target#*:}"
+		go test "./${target%:*}" -run '^$' -fuzz "^${target#*:}\$" -fuzztime "$duration" -fuzzminimizetime 0
+	done
+	install_node_packages
+	FUZZ_TIME=$duration npx playwright test share-link-fuzz
 }
 
 go_checksums() {

@@ -97,6 +97,7 @@ func (d *DAG) make(op Op, types []vt.Type, payload *Payload, flags Flags, args [
 		d.insert(v)
 	}
 	d.Ctx.Spend(1 + len(args)/8)
+	d.Ctx.CheckSize(len(d.nodes)+len(d.operands)/8, d.origin)
 	d.Touch(v)
 	d.markDirty(v)
 	return v

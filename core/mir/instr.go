@@ -144,6 +144,7 @@ func (f *Func) NewInstr(op mach.Opcode, origin trace.Origin, operands ...Operand
 	in := &f.instrs.take(1)[0]
 	*in = Instr{Desc: desc, Operands: all, ID: f.numInstrs, Origin: origin, Op: op}
 	f.numInstrs++
+	f.Ctx.CheckSize(int(f.numInstrs), origin)
 	return in
 }
 

@@ -63,10 +63,13 @@ type worker struct {
 	globalSelector  selector.Selector
 }
 
-// The work budget ends a runaway job within seconds, and lies far above what the largest real function needs.
+// The work budget ends a runaway job within seconds, and the limit on size before it fills the memory. Both lie far above
+// what the largest real function needs.
 const (
 	baseBudget     = 30_000_000
 	budgetPerValue = 3_000
+	baseSize       = 600_000
+	sizePerValue   = 16
 )
 
 // attempt takes a function through the passes, or as far as its history wants.
@@ -100,6 +103,7 @@ func (w *worker) begin(body *ir.Body) {
 	w.ctx.Reset()
 	w.ctx.Optimize = w.job.options.Level > 0 && !body.Func.Attrs.Has(ir.AttrOptNone)
 	w.ctx.Disabled, w.ctx.Fired, w.ctx.Budget = w.job.disabledRules, w.job.fired, baseBudget+budgetPerValue*len(body.Values)
+	w.ctx.MaxSize = baseSize + sizePerValue*len(body.Values)
 	w.history.begin(w)
 }
 

@@ -16,6 +16,8 @@ type Context struct {
 	Recorder Recorder
 	// Budget is the work that Spend allows; 0 means no limit.
 	Budget int
+	// MaxSize is the count that CheckSize allows; 0 means no limit.
+	MaxSize int
 
 	spent   int
 	derived []derived

@@ -8,7 +8,8 @@ import (
 
 func flattenChains(d *dag.DAG, n dag.Value) dag.Value {
 	var buffer [dag.MaxJoined]dag.Value
-	if d.NumArgs(n) > dag.MaxJoined {
+	// Each flattening moves all users to a new node, which takes quadratic time when operands and users are both many.
+	if d.NumArgs(n) > dag.MaxJoined || d.NumUses(n) > 4*dag.MaxJoined {
 		return dag.None
 	}
 	chains := buffer[:0]

@@ -136,6 +136,10 @@ func (p *parser) splat(t *ir.Type, start int) *ir.Constant {
 	if t.Kind != ir.VectorKind || t.Elem != element.Type {
 		p.failAt(start, "a splat of "+element.Type.String()+" cannot have the type "+t.String())
 	}
+	const uncountedLanes, leastLaneBytes = 256, 4
+	if t.Len > uncountedLanes || element.Type.Bits() > widestUncounted {
+		p.expand(t.Len*int64(max(element.Type.Bits()/8, leastLaneBytes)), start)
+	}
 	return ir.SplatConstant(t, element)
 }
 

@@ -1,6 +1,7 @@
 package parse
 
 import (
+	"math/bits"
 	"slices"
 
 	"dagbolt/core/ir"
@@ -60,6 +61,42 @@ func (p *parser) flags() ir.Flags {
 			return flags
 		}
 		p.next()
+	}
+}
+
+// flagsOf reads an instruction's flags, and refuses one that has no meaning for it.
+func (p *parser) flagsOf(op ir.Opcode) ir.Flags {
+	start, flags := p.start, p.flags()
+	if stray := flags &^ allowedFlags(op); stray != 0 {
+		p.failAt(start, "'"+op.String()+"' cannot have the flag '"+ir.FlagNames[bits.TrailingZeros32(uint32(stray))]+"'")
+	}
+	return flags
+}
+
+func allowedFlags(op ir.Opcode) ir.Flags {
+	switch op {
+	case ir.OpAdd, ir.OpSub, ir.OpMul, ir.OpShl, ir.OpTrunc:
+		return ir.FlagNUW | ir.FlagNSW
+	case ir.OpUDiv, ir.OpSDiv, ir.OpLShr, ir.OpAShr:
+		return ir.FlagExact
+	case ir.OpOr:
+		return ir.FlagDisjoint
+	case ir.OpZExt, ir.OpUIToFP:
+		return ir.FlagNonNeg
+	case ir.OpICmp:
+		return ir.FlagSameSign
+	case ir.OpGetElementPtr:
+		return ir.FlagInBounds | ir.FlagNUSW | ir.FlagNUW
+	case ir.OpFNeg, ir.OpFAdd, ir.OpFSub, ir.OpFMul, ir.OpFDiv, ir.OpFRem, ir.OpFCmp, ir.OpFPTrunc, ir.OpFPExt, ir.OpSelect, ir.OpPhi:
+		return ir.FastMath
+	case ir.OpLoad, ir.OpStore, ir.OpAtomicRMW:
+		return ir.FlagVolatile
+	case ir.OpCmpXchg:
+		return ir.FlagVolatile | ir.FlagWeak
+	case ir.OpLandingPad:
+		return ir.FlagCleanup
+	default:
+		return 0
 	}
 }
 

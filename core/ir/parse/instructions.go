@@ -31,7 +31,7 @@ func (p *BodyParser) instruction(in *ir.Inst, source *ir.Source) {
 	case in.Op.IsTerminator():
 		p.terminator(in)
 	case in.Op.IsPure():
-		in.Flags = p.flags()
+		in.Flags = p.flagsOf(in.Op)
 		p.computation(in)
 	default:
 		p.memoryInstruction(in)
@@ -245,7 +245,7 @@ func (p *BodyParser) memoryInstruction(in *ir.Inst) {
 		in.Type = p.valueType()
 	default:
 		in.Type = p.valueType()
-		in.Flags = p.flags()
+		in.Flags = p.flagsOf(ir.OpLandingPad)
 		for p.acceptWord("catch") || p.acceptWord("filter") {
 			p.typedOperand()
 		}
@@ -257,7 +257,7 @@ func naturalAlign(align int) uint32 { return uint32(min(align, ir.MaxAlign)) }
 
 func (p *BodyParser) loadOrStore(in *ir.Inst) {
 	atomic := p.acceptWord("atomic")
-	in.Flags = p.flags()
+	in.Flags = p.flagsOf(in.Op)
 	var accessed, pointer *ir.Type
 	if in.Op == ir.OpLoad {
 		accessed, pointer = p.elementAndBase()
@@ -292,7 +292,7 @@ func (p *BodyParser) alloca(in *ir.Inst) {
 }
 
 func (p *BodyParser) readModifyWrite(in *ir.Inst) {
-	in.Flags = p.flags()
+	in.Flags = p.flagsOf(in.Op)
 	if in.Op == ir.OpAtomicRMW {
 		in.RMW = ir.RMWOp(p.expectOneOf("an operation such as 'add' or 'xchg'", ir.RMWNames[:]))
 		p.typedOperands(2)

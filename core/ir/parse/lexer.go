@@ -46,6 +46,8 @@ type lexer struct {
 	// line counts from wherever the lexer was started. previousLine and previousEnd belong to the token before.
 	line, lineStart           int
 	previousLine, previousEnd int
+	// expanded counts the bytes of the constants so far that are far larger than their text.
+	expanded int64
 }
 
 // Classes of bytes.

@@ -35,8 +35,21 @@ func (l *lexer) integer(t *ir.Type) apint.Int {
 	default:
 		value = apint.FromInt64(t.Bits(), decimal(text))
 	}
+	if t.Bits() > widestUncounted && !value.IsZero() {
+		l.expand(int64(t.Bits()/8-len(l.text)), l.start)
+	}
 	l.next()
 	return value
+}
+
+// widestUncounted is the width up to which an integer takes little more room than its text.
+const widestUncounted = 512
+
+// expand counts the bytes that a short constant stands for.
+func (l *lexer) expand(bytes int64, start int) {
+	if l.expanded += max(bytes, 0); l.expanded > ir.MaxExpandedBytes {
+		l.failAt(start, "the splats and wide integers up to here take more than the limit of "+strconv.Itoa(ir.MaxExpandedBytes>>20)+" MB")
+	}
 }
 
 func wrongInteger(literal string, t *ir.Type) string {

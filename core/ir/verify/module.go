@@ -1,6 +1,8 @@
 package verify
 
 import (
+	"strings"
+
 	"dagbolt/core/diag"
 	"dagbolt/core/ir"
 	"dagbolt/core/ir/intrinsic"
@@ -20,6 +22,9 @@ func Module(module *ir.Module) error {
 		}
 		if problem == "" && g.Linkage.IsLocal() && g.Visibility != ir.DefaultVisibility {
 			problem = "is private or internal, so it cannot be hidden or protected"
+		}
+		if problem == "" && strings.ContainsAny(g.Section, `"\`) {
+			problem = "has a quote or a backslash in the name of its section, which the assembler cannot read"
 		}
 		if problem != "" {
 			return diag.Errorf(g.Line, g.Column, "'@%s' %s", ir.QuoteName(g.Name), problem)
