@@ -79,6 +79,9 @@ func (p *pass) throughWiderFloat(n dag.Value) dag.Value {
 	if op == dag.FMA || types[0] == vt.BF16 && p.Type(args[0]).IsInt() && p.Type(args[0]).Bits() > fp.FractionBits(vt.F32) {
 		wide = vt.F64
 	}
+	if types[0] == vt.BF16 && p.Type(args[0]).IsInt() && p.Type(args[0]).Bits() > fp.FractionBits(vt.F64) {
+		args[0] = p.roundedToOdd(args[0], op == dag.SIntToFP)
+	}
 	for i, arg := range args {
 		if from := p.Type(arg); isSmallFloat(from) {
 			args[i] = p.Node(dag.FPExtend, wide, p.Node(pick(from == vt.F16, dag.FP16ToFP, dag.BF16ToFP), vt.F32, p.softened(arg)))
@@ -236,4 +239,17 @@ func (p *pass) pin(n dag.Value) dag.Value {
 	// Unfolded, since even x × 1 may raise an exception.
 	result := p.Make(dag.Op(p.Number(n)), []vt.Type{p.Type(n)}, dag.Payload{}, 0, args...)
 	return p.Merge(result, sink.Store(p.DAG, chain, result))
+}
+
+// roundedToOdd folds the bits of an integer of up to 64 that a double would round away into one, so that only a later step rounds.
+func (p *pass) roundedToOdd(x dag.Value, signed bool) dag.Value {
+	const dropped = 1<<12 - 1
+	x = p.Resize(pick(signed, dag.SignExtend, dag.ZeroExtend), vt.I64, x)
+	magnitude := x
+	if signed {
+		magnitude = p.Node(dag.Abs, vt.I64, x)
+	}
+	sticky := p.BinaryImm(dag.Add, p.BinaryImm(dag.And, x, dropped), dropped)
+	odd := p.BinaryImm(dag.And, p.Binary(dag.Or, x, sticky), ^dropped)
+	return p.Choose(p.Compare(vt.I1, magnitude, p.Constant(1<<53, vt.I64), dag.SetULT), x, odd)
 }
