@@ -19,9 +19,12 @@ func (s *subtarget) dialect() *asm.Target {
 
 // printAttributes records the processor's version in the object file.
 func (s *subtarget) printAttributes(w *asm.Writer) {
-	const archTag, vectorTag = "4", "5"
+	const archTag, vectorTag, audioTag = "4", "5", "9"
 	w.Directive(".attribute\t", archTag, ", ", strconv.Itoa(s.cpu.version))
 	if s.has(FeatureHvx) {
 		w.Directive(".attribute\t", vectorTag, ", ", strconv.Itoa(min(s.hvx.version, s.cpu.version)))
+	}
+	if s.has(FeatureAudio) {
+		w.Directive(".attribute\t", audioTag, ", 1")
 	}
 }

@@ -58,7 +58,7 @@ func (s *subtarget) settleVectorUnit() {
 	if s.hvx.version == 0 && s.hvx.bytes != 0 {
 		s.hvx.version = s.cpu.version
 	}
-	if min(s.hvx.version, s.cpu.version) < firstHVX {
+	if min(s.hvx.version, s.cpu.version) < firstHVX || s.cpu.tiny {
 		s.hvx = vectorUnit{}
 		return
 	}
@@ -75,10 +75,13 @@ func (s *subtarget) settleVectorUnit() {
 	}
 }
 
-// machine returns the description that has the subtarget's vector length.
+// machine returns the description that has the subtarget's vector length and slots.
 func (s *subtarget) machine() *mach.Machine {
 	if s.hvx.bytes == shortVectorBytes {
 		return shortVectorMachine()
+	}
+	if s.cpu.tiny {
+		return tinyMachine()
 	}
 	return &Machine
 }

@@ -7,6 +7,8 @@ import (
 
 	"dagbolt/core/dag"
 	"dagbolt/core/dag/build"
+	"dagbolt/core/dag/calls"
+	"dagbolt/core/ir"
 	"dagbolt/core/mach"
 	"dagbolt/core/vt"
 )
@@ -93,8 +95,10 @@ func (c intrinsicCall) alias(name string) dag.Value {
 		return c.instruction(Y2_dcfetchbo, c.only(1)[0], number(0))
 	case "A2.tfrp":
 		c.requireTypes(d.Type(c.only(1)[0]) == vt.I64)
-		return c.instruction(A2_combinew, d.Node(dag.Truncate, vt.I32, d.BinaryImm(dag.Srl, c.Args[0], 32)),
-			d.Node(dag.Truncate, vt.I32, c.Args[0]))
+		low, high := wordsOfPair(d, c.Args[0])
+		return c.instruction(A2_combinew, high, low)
+	case "instrprof.custom":
+		return c.callProfiler()
 	}
 	return c.aliasByConstant(name)
 }
@@ -135,6 +139,20 @@ func (c intrinsicCall) aliasByConstant(name string) dag.Value {
 		return c.d.Merge(c.Args[0])
 	}
 	return dag.None
+}
+
+// callProfiler builds a call, with a number, of the function whose name a string holds.
+func (c intrinsicCall) callProfiler() dag.Value {
+	d, text := c.d, c.only(2)[0]
+	c.requireTypes(len(c.Results) == 0 && d.Type(c.Args[1]) == vt.I32)
+	g := globalOf(d, text)
+	if d.Op(text) != dag.GlobalAddress || g == nil || g.Init == nil || g.Init.Kind != ir.ConstBytes {
+		d.Fail("argument 1 of %s must be a constant string", c.Name)
+	}
+	name, _, _ := strings.Cut(g.Init.Text, "\x00")
+	lowering := calls.Lowering{Target: subtargetFor(d)}
+	_, chain := lowering.Library(d, c.Chain, name, vt.None, 0, c.Args[1])
+	return chain
 }
 
 func (c intrinsicCall) requireTypes(areRight bool) {
@@ -231,18 +249,6 @@ func (c intrinsicCall) instruction(op mach.Opcode, args ...dag.Value) dag.Value 
 		return fromPredicate(d, node)
 	}
 	return d.Merge(fromPredicate(d, node), node.Result(1))
-}
-
-// toPredicate returns the low byte of a word as a predicate of some type.
-func toPredicate(d *dag.DAG, word dag.Value, t vt.Type) dag.Value {
-	if d.Op(word) == nodeFromPredicate && d.Type(d.Arg(word, 0)) == t {
-		return d.Arg(word, 0)
-	}
-	return d.Node(nodeToPredicate, t, word)
-}
-
-func fromPredicate(d *dag.DAG, predicate dag.Value) dag.Value {
-	return d.Node(nodeFromPredicate, vt.I32, predicate)
 }
 
 // selectIntrinsic turns the node of a scalar intrinsic into its instruction.

@@ -47,7 +47,14 @@ func (s *subtarget) Lower(d *dag.DAG, n dag.Value) (dag.Value, *trace.Rule) {
 	case dag.UAddOCarry, dag.USubOCarry:
 		return lowerCarry(d, n), carryInPredicate
 	case dag.Load:
+		if isPredicateVector(d.Type(n)) {
+			return loadPredicate(d, n), predicateAsWord
+		}
 		return loadAcrossPairs(d, n), loadWithAlign
+	case dag.Store:
+		if isPredicateVector(d.Access(n).Type) {
+			return d.TruncStore(vt.I8, d.Arg(n, 0), fromPredicate(d, d.Arg(n, 1)), d.Address(n), d.Access(n).Mem), predicateAsWord
+		}
 	}
 	return dag.None, nil
 }

@@ -42,7 +42,7 @@ func (s *scheduler) fuseNewValueJump() bool {
 		return false
 	}
 	filled, why := s.current.with(s.f.Machine.Desc(op), 1)
-	if why != noObstacle || !s.f.Ctx.FireAt(useNewValueJump, jump.Origin) {
+	if why != noObstacle || subtargetOf(s.f).cpu.tiny || !s.f.Ctx.FireAt(useNewValueJump, jump.Origin) {
 		return false
 	}
 	s.current, jump.Origin = filled, s.f.Ctx.Merge(jump.Origin, compare.Origin)

@@ -7,6 +7,7 @@ const (
 	packetWords = 4
 	slot0       = 1 << 0
 	slot1       = 1 << 1
+	slot2       = 1 << 2
 	numSlots    = 4
 	anySlot     = 1<<numSlots - 1
 )

@@ -9,8 +9,7 @@ import (
 	"dagbolt/core/vt"
 )
 
-// The legalization of short vectors, which live in a word or a pair, and of their predicates. A predicate has one bit for
-// each byte of a pair, so a lane of it is one, two or four equal bits.
+// The legalization of short vectors, which live in a word or a pair.
 
 const (
 	pairBytes     = 2 * wordBytes
@@ -57,6 +56,7 @@ func declareShortVectors(l *dag.Legality) {
 		l.ExpandConds(t, dag.SetNE, dag.SetGE, dag.SetLE, dag.SetLT, dag.SetUGE, dag.SetULE, dag.SetULT)
 		if t.Element() != vt.I8 {
 			l.Set(inPairs, t, dag.Abs, dag.SAddSat, dag.SSubSat)
+			l.Set(dag.Custom, t, dag.BSwap)
 		}
 		if t.Element() != vt.I32 {
 			l.Set(inPairs, t, dag.UAddSat, dag.USubSat)
@@ -64,6 +64,7 @@ func declareShortVectors(l *dag.Legality) {
 	}
 	l.Set(dag.Legal, vt.Vector(2, vt.I16), dag.Add, dag.Sub, dag.SAddSat, dag.SSubSat, dag.UAddSat, dag.USubSat)
 	l.Set(dag.Expand, vt.Vector(2, vt.I32), dag.Mul)
+	l.Set(dag.Custom, vt.Vector(predicateBits, vt.I1), dag.Load, dag.Store)
 	for _, t := range wordVectors {
 		l.Set(dag.Legal, t, dag.Truncate)
 		l.Set(dag.Legal, pairWithLanes(t), dag.SignExtend, dag.ZeroExtend, dag.AnyExtend)
@@ -100,6 +101,8 @@ func lowerShortVector(d *dag.DAG, n dag.Value) (dag.Value, *trace.Rule) {
 		return keepIf(findShuffle(d, n).op != mach.NoOpcode, n), nil
 	case op == dag.Shl || op == dag.Srl || op == dag.Sra:
 		return lowerLaneShift(d, n)
+	case op == dag.BSwap:
+		return swapLaneBytes(d, x), vectorAsInteger
 	case op >= dag.Add && op <= dag.Abs:
 		return inLowHalf(d, n), vectorInPair
 	}
@@ -154,6 +157,19 @@ func lowerLaneShift(d *dag.DAG, n dag.Value) (dag.Value, *trace.Rule) {
 	return n, nil
 }
 
+func swapLaneBytes(d *dag.DAG, x dag.Value) dag.Value {
+	t := d.Type(x)
+	if t.Element() == vt.I16 {
+		return d.Binary(dag.Or, d.BinaryImm(dag.Shl, x, 8), d.BinaryImm(dag.Srl, x, 8))
+	}
+	low, high := wordsOfPair(d, asInteger(d, x))
+	return bitcast(d, t, d.Node(dag.BuildPair, vt.I64, d.Node(dag.BSwap, vt.I32, low), d.Node(dag.BSwap, vt.I32, high)))
+}
+
+func wordsOfPair(d *dag.DAG, pair dag.Value) (low, high dag.Value) {
+	return d.Node(dag.Truncate, vt.I32, pair), d.Node(dag.Truncate, vt.I32, d.BinaryImm(dag.Srl, pair, 32))
+}
+
 // onInteger does an operation on the word or pair that holds a short vector.
 func onInteger(d *dag.DAG, n dag.Value) dag.Value {
 	op, t, x := d.Op(n), d.Type(n), d.Arg(n, 0)
@@ -200,14 +216,21 @@ func laneOffset(d *dag.DAG, index dag.Value, width int) dag.Value {
 
 // fromLane returns a word whose low bits are those of an integer from a lane on.
 func fromLane(d *dag.DAG, integer, index dag.Value, width int) dag.Value {
-	return d.Resize(dag.AnyExtend, vt.I32, d.Binary(dag.Srl, integer, laneOffset(d, index, width)))
+	offset := laneOffset(d, index, width)
+	if place, isConstant := d.Int(offset); isConstant && d.Type(integer) == vt.I64 {
+		var words [2]dag.Value
+		words[0], words[1] = wordsOfPair(d, integer)
+		return d.BinaryImm(dag.Srl, words[place>>5&1], place&31)
+	}
+	return d.Resize(dag.AnyExtend, vt.I32, d.Binary(dag.Srl, integer, offset))
 }
 
 // withLane returns an integer in which one lane has been replaced by the low bits of a value.
 func withLane(d *dag.DAG, integer, value, index dag.Value, width int) dag.Value {
 	t, offset := d.Type(integer), laneOffset(d, index, width)
 	if place, isConstant := d.Int(offset); isConstant && t == vt.I64 {
-		words := [2]dag.Value{fromLane(d, integer, constantWord(d, 0), 32), fromLane(d, integer, constantWord(d, 1), 32)}
+		var words [2]dag.Value
+		words[0], words[1] = wordsOfPair(d, integer)
 		word := &words[place>>5&1]
 		*word = withLane(d, *word, value, constantWord(d, place&31/int64(width)), width)
 		return d.Node(dag.BuildPair, t, words[0], words[1])
@@ -215,83 +238,4 @@ func withLane(d *dag.DAG, integer, value, index dag.Value, width int) dag.Value 
 	lane := d.Binary(dag.Shl, d.Constant(int64(dag.LowMask(width)), t), offset)
 	moved := d.Binary(dag.Shl, d.Resize(dag.AnyExtend, t, value), offset)
 	return d.Binary(dag.Or, d.Binary(dag.And, integer, d.Not(lane)), d.Binary(dag.And, moved, lane))
-}
-
-func lowerPredicateVector(d *dag.DAG, n dag.Value) (dag.Value, *trace.Rule) {
-	op, t, x := d.Op(n), d.Type(n), d.Arg(n, 0)
-	switch op {
-	case dag.SignExtend, dag.AnyExtend, dag.ZeroExtend:
-		if op == dag.SignExtend && t == pairWithLanes(t) {
-			return n, nil
-		}
-		if !isShortVector(t) {
-			return dag.None, nil
-		}
-		lanes := d.Resize(dag.SignExtend, t, predicateAsLanes(d, x))
-		if op == dag.ZeroExtend {
-			lanes = d.BinaryImm(dag.And, lanes, 1)
-		}
-		return lanes, predicateAsPair
-	case dag.Truncate:
-		return compareLanes(d, d.BinaryImm(dag.And, x, 1), dag.SetEQ, d.Constant(1, d.Type(x))), predicateAsPair
-	case dag.ExtractSubvector, dag.ConcatVectors:
-		return resizePredicate(d, n), predicateAsPair
-	}
-	return onPredicateBits(d, n), predicateAsWord
-}
-
-// predicateAsLanes returns the pair whose lanes are all ones where a predicate is true.
-func predicateAsLanes(d *dag.DAG, predicate dag.Value) dag.Value {
-	return d.Node(dag.SignExtend, pairWithLanes(d.Type(predicate)), predicate)
-}
-
-// resizePredicate halves a predicate or joins two, and returns dag.None for other ratios.
-func resizePredicate(d *dag.DAG, n dag.Value) dag.Value {
-	t, from := d.Type(n), d.Type(d.Arg(n, 0))
-	var lanes dag.Value
-	switch pair := predicateAsLanes(d, d.Arg(n, 0)); {
-	case from.Lanes() == 2*t.Lanes():
-		lanes = d.Node(dag.ExtractSubvector, d.Type(pair).WithLanes(t.Lanes()), pair, d.Arg(n, 1))
-	case 2*from.Lanes() == t.Lanes():
-		word := pairWithLanes(t).WithLanes(from.Lanes())
-		lanes = d.Node(dag.ConcatVectors, pairWithLanes(t),
-			d.Node(dag.Truncate, word, pair), d.Node(dag.Truncate, word, predicateAsLanes(d, d.Arg(n, 1))))
-	default:
-		return dag.None
-	}
-	return compareLanes(d, lanes, dag.SetUGT, d.Zero(d.Type(lanes)))
-}
-
-// onPredicateBits does an operation on a predicate's eight bits, in a general register.
-func onPredicateBits(d *dag.DAG, n dag.Value) dag.Value {
-	const all = 1<<predicateBits - 1
-	t, x := d.Type(n), d.Arg(n, 0)
-	filled := func(lane dag.Value) dag.Value {
-		return d.Node(dag.SignExtend, vt.I32, d.Resize(dag.AnyExtend, vt.I1, lane))
-	}
-	switch d.Op(n) {
-	case dag.VecReduceOr:
-		return d.Resize(dag.ZeroExtend, t, d.Compare(vt.I1, fromPredicate(d, x), d.Zero(vt.I32), dag.SetNE))
-	case dag.VecReduceAnd:
-		return d.Resize(dag.ZeroExtend, t, d.Compare(vt.I1, fromPredicate(d, x), constantWord(d, all), dag.SetEQ))
-	case dag.ExtractVectorElt:
-		return d.Resize(dag.AnyExtend, t, fromLane(d, fromPredicate(d, x), d.Arg(n, 1), predicateBits/d.Type(x).Lanes()))
-	case dag.InsertVectorElt:
-		return toPredicate(d, withLane(d, fromPredicate(d, x), filled(d.Arg(n, 1)), d.Arg(n, 2), predicateBits/t.Lanes()), t)
-	case dag.Select:
-		return toPredicate(d, d.Choose(x, fromPredicate(d, d.Arg(n, 1)), fromPredicate(d, d.Arg(n, 2))), t)
-	}
-	if d.IsInt(n, 0) || d.IsInt(n, -1) {
-		return n
-	}
-	if lane := d.SplatOf(n); lane != dag.None {
-		return toPredicate(d, filled(lane), t)
-	}
-	word, width := d.Zero(vt.I32), predicateBits/t.Lanes()
-	for i, lane := range slices.Clone(d.Args(n)) {
-		if !d.IsUndef(lane) {
-			word = d.Binary(dag.Or, word, d.BinaryImm(dag.And, filled(lane), int64(dag.LowMask(width))<<(i*width)))
-		}
-	}
-	return toPredicate(d, word, t)
 }

@@ -2,9 +2,7 @@ package hexagon
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -15,53 +13,10 @@ import (
 	"dagbolt/core/pipeline"
 )
 
-// processor is a value of -mcpu.
-type processor struct {
-	name    string
-	version int
-	// added holds the features that it has beyond the processors before it, and own those that later ones lack.
-	added, own uint32
-}
-
-var processors = [...]processor{
-	{"hexagonv5", 5, 0, 0},
-	{"hexagonv55", 55, FeatureV55, 0},
-	{"hexagonv60", 60, FeatureV60, 0},
-	{"hexagonv62", 62, FeatureV62, 0},
-	{"hexagonv65", 65, FeatureV65, 0},
-	{"hexagonv66", 66, FeatureV66, 0},
-	{"hexagonv67", 67, FeatureV67, 0},
-	{"hexagonv68", 68, FeatureV68, 0},
-	{"hexagonv69", 69, FeatureV69, 0},
-	{"hexagonv71", 71, FeatureV71, 0},
-	{"hexagonv73", 73, FeatureV73, 0},
-	{"hexagonv75", 75, FeatureV75, 0},
-	{"hexagonv79", 79, FeatureV79, 0},
-}
-
 const (
-	defaultCPU            = "hexagonv68"
 	smallDataFlag         = "hexagon-small-data-threshold"
 	defaultSmallDataLimit = 8
 )
-
-func cpuNames() []string {
-	names := make([]string, len(processors))
-	for i, p := range processors {
-		names[i] = p.name
-	}
-	return names
-}
-
-// firstProcessorWith returns the name of the oldest processor that has the versions among some features.
-func firstProcessorWith(features uint32) (name string) {
-	for _, p := range processors {
-		if p.added&features != 0 {
-			name = p.name
-		}
-	}
-	return name
-}
 
 // subtarget is one choice of processor, features and environment. It implements the hooks of every pass.
 type subtarget struct {
@@ -112,21 +67,6 @@ func newSubtarget(settings pipeline.Settings) (*subtarget, error) {
 		s.smallDataLimit = 0
 	}
 	return s, nil
-}
-
-func (s *subtarget) chooseCPU(name string) error {
-	if name == "generic" {
-		name = defaultCPU
-	}
-	index := slices.IndexFunc(processors[:], func(p processor) bool { return p.name == name })
-	if index < 0 {
-		return errors.New("unknown Hexagon processor " + strconv.Quote(name) + "; choose one of " + strings.Join(cpuNames(), ", "))
-	}
-	s.cpu, s.features = processors[index], processors[index].own
-	for _, p := range processors[:index+1] {
-		s.features |= p.added
-	}
-	return nil
 }
 
 // applyFeature follows one entry of -mattr. Those that only tune LLVM's own passes change nothing.

@@ -155,6 +155,25 @@ func TestAcceptedPacketsAssemble(t *testing.T) {
 	assemble(t, text.String())
 }
 
+func TestTinyCoreRowsFitBesideSlot3(t *testing.T) {
+	m := tinyMachine()
+	var text strings.Builder
+	for _, row := range scalarRows() {
+		desc := m.Desc(intrinsicRows()[strings.ReplaceAll(row.Name, "_", ".")])
+		p, _ := packet{}.with(m.Desc(C4_addipc), 1)
+		if _, why := p.with(desc, 1); desc.Name == row.Name && why == noObstacle {
+			fmt.Fprintf(&text, "{ r27 = add(pc,#0); %s }\n", new(sampler).spell(desc, atLimit(true)))
+		}
+	}
+	for _, cpu := range []string{"hexagonv67t", "hexagonv71t"} {
+		target := toolchain.Named("hexagon")
+		target.CPU = cpu
+		if _, err := toolchain.ForTest(t).Assemble(target, text.String()); err != nil {
+			t.Error(cpu, err)
+		}
+	}
+}
+
 func claimImplicitResults(written *mach.UnitSet, desc *mach.Desc) bool {
 	for _, r := range desc.ImplicitDefs {
 		if written.Overlaps(Machine.Units(r)) {

@@ -40,7 +40,8 @@ func gatherHooks(settings pipeline.Settings) (*pipeline.Subtarget, error) {
 	}
 	return &pipeline.Subtarget{
 		CPU: s.cpu.name, Layout: s.layout, Machine: s.machine(), Legal: s.legality(), Own: s,
-		Prepare: s.withVectorAddressing(&preparation), Build: s, Legalize: s, Select: s.withVectorRules(&selection), MIR: s, Asm: s.dialect(),
+		Prepare: s.withVectorAddressing(&preparation), Build: s, Combine: []*rules.Table{&combineRules},
+		Legalize: s, Select: s.withVectorRules(&selection), MIR: s, Asm: s.dialect(),
 	}, nil
 }
 
