@@ -36,7 +36,7 @@ func (s *subtarget) applyVectorFeature(name string, on bool) {
 	version, err := strconv.Atoi(strings.TrimPrefix(name, "hvxv"))
 	switch {
 	case name == "hvx" && !on:
-		s.hvx.version = 0
+		s.hvx = vectorUnit{}
 	case err == nil && !on:
 		if s.hvx.version = min(s.hvx.version, version-1); s.hvx.version < firstHVX {
 			s.hvx.version = 0

@@ -73,8 +73,15 @@ KEEP long long arithmetic(long long a, int b) {
          Q(S2_asr_i_p_rnd_goodsyntax)(a, 0) << 1 ^ Q(A2_addsp)(b, a) ^ Q(S2_insert)(b, a, 7, 9);
 }
 
+KEEP int cache(int *line) {
+  line[1] = 5, line[8] = 6;
+  __builtin_prefetch(line), __builtin_prefetch(line + 8);
+  Q(Y2_dccleana)(line), Q(Y4_l2fetch)(line, 0x200101), Q(Y2_dczeroa)(line);
+  return line[1] * 10 + line[8];
+}
+
 int main(void) {
-  printf("%d ", new_circular(11));
+  printf("%d %d ", cache((int *)(page + 64)), new_circular(11));
   printf("%d ", old_circular(5));
   printf("%d ", locked_add(words + 2, 5));
   printf("%llx %llx ", predicates(0x10002, 0x30002, 1), predicates(0x500050005, 0x100010001, 2));
