@@ -139,9 +139,10 @@ func (s *subtarget) composedIntrinsic(d *dag.DAG, stem string, call *build.Intri
 		takes([]vt.Type{words, words}, words, words)
 		x, y := call.Args[0], call.Args[1]
 		high := d.Binary(dag.MulHU, x, y)
-		if stem == "vmpyss.parts" {
+		switch stem {
+		case "vmpyss.parts":
 			high = d.Binary(dag.MulHS, x, y)
-		} else if stem == "vmpyus.parts" {
+		case "vmpyus.parts":
 			high = d.Binary(dag.Sub, high, d.Binary(dag.And, d.BinaryImm(dag.Sra, y, 31), x))
 		}
 		return d.Merge(high, d.Binary(dag.Mul, x, y))

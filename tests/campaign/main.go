@@ -76,7 +76,7 @@ func (c *campaign) run() (err error) {
 	}
 	group.Wait()
 	if c.printf("%d passed, %d failed, %d skipped\n", c.passed, c.failed, c.skipped); c.failed > 0 {
-		failures = append(failures, errors.New("the failures are in "+c.folder))
+		return errors.Join(errors.New("the failures are in "+c.folder), errors.Join(failures...))
 	}
 	return errors.Join(failures...)
 }

@@ -109,8 +109,8 @@ func (t *Translator) floatIntrinsic(id intrinsic.ID, in *ir.Inst, args []ir.Valu
 	if slices.Contains(mathRoutines, id) {
 		return []mach.Reg{t.mathRoutine(name, held, t.all(args)...)}
 	}
-	x, result := t.value(args[0]), mach.NoReg
-	switch id {
+	var result mach.Reg
+	switch x := t.value(args[0]); id {
 	case intrinsic.Minnum, intrinsic.Maxnum:
 		result = t.mathRoutine("f"+name[:len("min")], held, x, t.value(args[1]))
 	case intrinsic.Minimum, intrinsic.Maximum, intrinsic.Minimumnum, intrinsic.Maximumnum:
