@@ -5,6 +5,9 @@ import (
 	"strings"
 )
 
+// maxPadding bounds the bytes that alignment adds to code, since each word of it takes a slot.
+const maxPadding = 1 << 20
+
 type sectionKind uint8
 
 // The kinds of section, in the order of their addresses.
@@ -189,6 +192,9 @@ func (r *reader) align(bytes int64) {
 	}
 	r.current.align = max(r.current.align, bytes)
 	if r.current.kind == codeSection && bytes > slotSize {
+		if r.padding += min(-r.current.size&(bytes-1), pageSize); r.padding > maxPadding {
+			r.fail("the code has more than %d bytes of padding", maxPadding)
+		}
 		r.current.size = alignUp(r.current.size, slotSize)
 		for end := alignUp(r.current.size, min(bytes, pageSize)); r.current.size < end; r.current.size += slotSize {
 			r.steps = append(r.steps, step{site: r.here(), Slot: Slot{Kind: PaddingSlot}})

@@ -111,8 +111,9 @@ type linker struct {
 
 // load reads and links assembly, and fills the memory. It panics with a *Fault.
 func load(target *Target, assembly string, memory *Memory) *Program {
+	target.readTemplates.Do(func() { target.syntax = newSyntax(target) })
 	r := &reader{
-		target: target, syntax: newSyntax(target), byName: map[string]*section{}, symbols: map[string]*symbol{},
+		target: target, syntax: target.syntax, byName: map[string]*section{}, symbols: map[string]*symbol{},
 		numbered: map[string][]numberedLabel{}, options: map[string]bool{}, reorder: []bool{true},
 	}
 	r.read(assembly)

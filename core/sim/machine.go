@@ -26,7 +26,7 @@ const (
 // Machine is a program with its processor, memory and history.
 type Machine struct {
 	Core
-	routines  []routine
+	routines  map[string]routine
 	registers []Register
 	call      *Call
 	process
@@ -70,15 +70,12 @@ type pendingCall struct {
 // Load reads and links a program. The error is a *Fault.
 func Load(target *Target, assembly string) (m *Machine, err error) {
 	defer catch(&err)
-	m = &Machine{Core: Core{Memory: newMemory(target.BigEndian), StepWork: 1}}
+	m = &Machine{Core: Core{Memory: newMemory(target.BigEndian), StepWork: 1}, routines: map[string]routine{}}
 	m.program = load(target, assembly, &m.Memory)
 	m.code = make([]decoded, len(m.program.Slots))
 	m.ThreadPointer, m.seed = m.program.Links.Threads, 1
 	m.regions = append(m.regions, region{stackTop - stackSize, stackTop, true})
 	m.startHeap()
-	for _, name := range m.program.externals {
-		m.routines = append(m.routines, findRoutine(name))
-	}
 	m.cpu = target.NewCPU(&m.Core, m.program)
 	m.registers = m.cpu.Registers()
 	return m, nil
@@ -126,11 +123,12 @@ func (m *Machine) Start(call *Call) (err error) {
 }
 
 // Address returns the value of a symbol that the program defines.
-func (m *Machine) Address(name string) (uint32, bool) {
+func (m *Machine) Address(name string) (address uint32, defined bool) {
 	if s := m.program.Links.linker.symbols[name]; s == nil || !s.defined {
 		return 0, false
 	}
-	return uint32(m.program.Links.linker.symbol(name)), true
+	err := Try(func() { address = uint32(m.program.Links.linker.symbol(name)) })
+	return address, err == nil
 }
 
 func (m *Machine) callNext() {
@@ -257,10 +255,10 @@ func (m *Machine) leaveCode() {
 			m.finishCall()
 		case name == "":
 			Fail("jump to address 0x%08x, which holds no instruction", m.PC)
-		case m.routines[(m.PC-externalBase)/externalSize] == nil:
+		case m.routine(name) == nil:
 			Fail("call to %s, which neither the module nor the simulator defines", name)
 		default:
-			m.callRoutine(m.routines[(m.PC-externalBase)/externalSize])
+			m.callRoutine(m.routine(name))
 		}
 	}
 }

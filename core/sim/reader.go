@@ -64,6 +64,7 @@ type reader struct {
 	symbols  map[string]*symbol
 	numbered map[string][]numberedLabel
 	labels   int
+	padding  int64
 	data     []datum
 	steps    []step
 	options  map[string]bool
@@ -129,17 +130,20 @@ func (r *reader) statement(text string) {
 	value, isAssignment := strings.CutPrefix(skipSpace(rest), "=")
 	switch {
 	case text == "":
-	case text == "{":
+	case text == "{" && r.target.Packets:
 		r.openStep()
 		r.inPacket = true
-	case text == "}":
+	case text == "}" && r.target.Packets:
 		r.inPacket = false
 	case text[0] == ':' && r.packet != nil:
 		r.packet.Suffix += text
 	case isAssignment && name != "" && r.isLabel(name, text) && !r.syntax.match(&r.syntax.root, text, &Instruction{}):
 		r.assign(name, value)
 	case text[0] == '.':
-		r.directive(name, skipSpace(rest))
+		before := r.here().position
+		if r.directive(name, skipSpace(rest)); r.inPacket && (r.here().position != before || r.packet == nil) {
+			r.fail("the directive %s cannot stand in a packet", name)
+		}
 	default:
 		r.instruction(text)
 	}

@@ -75,6 +75,14 @@ func (m *Machine) callRoutine(r routine) {
 	}
 }
 
+// routine returns the built-in routine of a name, or nil.
+func (m *Machine) routine(name string) routine {
+	if m.routines[name] == nil {
+		m.routines[name] = findRoutine(name)
+	}
+	return m.routines[name]
+}
+
 func findRoutine(name string) routine {
 	for _, find := range [...]func(string) routine{
 		processRoutine, outputRoutine, heapRoutine, memoryRoutine, stringRoutine, textRoutine, mathRoutine, helperRoutine,

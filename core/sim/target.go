@@ -5,6 +5,7 @@ package sim
 
 import (
 	"fmt"
+	"sync"
 
 	"dagbolt/core/mach"
 	"dagbolt/core/vt"
@@ -30,6 +31,9 @@ type Target struct {
 	Symbol func(links *Links, name string, pc uint32) (value uint32, known bool)
 	// NewCPU returns a processor for a program, which works on the given core.
 	NewCPU func(core *Core, program *Program) CPU
+
+	readTemplates sync.Once
+	syntax        *syntax
 }
 
 // Relocation is a modifier such as "hi" or "PCREL" applied to an address, in the step at PC.

@@ -37,8 +37,12 @@ func TestProgramsRunAsUnderQEMU(t *testing.T) {
 					}
 					flags := target.Flags() + " " + c.flags
 					want, err := tools.Execute(target, time.Minute, []string{dagbolt.Compile(source, flags).Assembly})
-					if got := dagbolt.Run(source, flags, dagbolt.RunRequest{}); err != nil || got.Output != want.Output || got.ExitCode != want.Status {
-						t.Errorf("%v %v\nexit status %d and\n%.500s\nnot %d and\n%.500s", err, got.Diagnostics, got.ExitCode, got.Output, want.Status, want.Output)
+					if err != nil {
+						t.Fatal(err)
+					}
+					got := dagbolt.Run(source, flags, dagbolt.RunRequest{})
+					if (toolchain.Outcome{Output: got.Output, Status: got.ExitCode}) != want {
+						t.Errorf("%v\ngot %d and\n%.500s\nwant %+v", got.Diagnostics, got.ExitCode, got.Output, want)
 					}
 				})
 			}

@@ -63,6 +63,8 @@ func FuzzAssemblyReader(f *testing.F) {
 		}
 		f.Add(strings.ReplaceAll(dagbolt.Compile(churn, triples[2*i]+" -relocation-model=pic").Assembly, "churn", "main"), i == 1)
 	}
+	f.Add("main = undefined", false)
+	f.Add("main: { .p2align 4; nop }", true)
 	f.Fuzz(func(t *testing.T, listing string, isHexagon bool) {
 		target := targets[0]
 		if isHexagon {
