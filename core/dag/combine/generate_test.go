@@ -187,7 +187,9 @@ func (g *generator) idiom(t vt.Type, depth int) dag.Value {
 	case 2:
 		return g.Choose(g.compare(x, y), oneOf(g, x, y), oneOf(g, x, y))
 	case 3:
-		return g.Choose(g.compare(x, g.Constant(oneOf[int64](g, 0, -1), t)), oneOf(g, x, g.Negate(x)), oneOf(g, x, g.Negate(x)))
+		zero := g.Constant(0, t)
+		test := oneOf(g, g.compare(x, g.Constant(oneOf[int64](g, 0, -1), t)), g.Compare(vt.I1, x, zero, dag.SetLT))
+		return g.Choose(test, oneOf(g, x, g.Negate(x)), oneOf(g, x, g.Negate(x)))
 	case 4:
 		if g.IntN(2) == 0 {
 			return g.Node(dag.Abs, t, x)
