@@ -66,7 +66,7 @@ export const limitCases: [string, () => string, RegExp?][] = [
   ["the widest multiplication", () => operation("i1048576", "mul T %a, %b"), /limit on size/],
   ["a value too wide", () => operation("i1048577", "mul T %a, %b"), /limit of 131072 bytes/],
   ["a long vector", () => operation("<4096 x i8>", "xor T %a, %b")],
-  ["the longest vector", () => operation("<65536 x i8>", "xor T %a, %b"), /limit on size/],
+  ["the longest vector", () => operation("<65536 x i8>", "sdiv T %a, %b"), /limit on size/],
   ["a vector too long", () => operation("<65537 x i8>", "xor T %a, %b"), /65536/],
   ["a large aggregate", () => operation("[8192 x i16]", "insertvalue T %a, i16 1, 5")],
   ["the largest aggregate", () => operation("[65535 x i16]", "insertvalue T %a, i16 1, 5"), /limit on size/],

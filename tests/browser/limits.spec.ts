@@ -1,4 +1,6 @@
 import { spawnSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { transform } from "esbuild";
 import { limitCases } from "./limit-cases.js";
 import { expect, test } from "./playground.js";
 
@@ -22,15 +24,19 @@ test("the command compiles input up to each limit and refuses more, under a cap 
 });
 
 test("so does the wasm, within a browser's stack", async ({ app, page }) => {
+  // The page makes the modules itself, since sending megabytes into it is slow.
+  const { code } = await transform(readFileSync("tests/browser/limit-cases.ts", "utf8"), { loader: "ts" });
+  await page.route("**/limit-cases.js", (route) => route.fulfill({ body: code, contentType: "text/javascript" }));
   await app.open();
   const compiler = await page.evaluateHandle(async () => (await import("./dagbolt.mjs")).load());
-  for (const [name, module, refusal] of limitCases) {
+  for (const [index, [name, , refusal]] of limitCases.entries()) {
     const messages = await compiler.evaluate(
-      async (loaded, { source, allFlags }) => {
+      async (loaded, { index, allFlags }) => {
+        const source = (await import("./limit-cases.js")).limitCases[index][1]();
         const results = await Promise.all(allFlags.map((flags) => loaded.compile(source, flags)));
         return results.map(({ diagnostics }) => diagnostics.map(({ message }) => message).join());
       },
-      { source: module(), allFlags },
+      { index, allFlags },
     );
     for (const message of messages) expect.soft(message, name).toMatch(refusal ?? /^$/);
   }

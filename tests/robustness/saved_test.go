@@ -28,6 +28,18 @@ func TestSavedFormsCompileAlike(t *testing.T) {
 	}
 }
 
+func TestUnreadableFormsAreNamed(t *testing.T) {
+	source := "; a comment\n" + examples(t)[0].source
+	for cause, text := range map[string]string{
+		"carriage return": strings.ReplaceAll(source, "\n", "\r"),
+		"colour code":     strings.ReplaceAll(source, "define", "\x1b[1mdefine\x1b[0m"),
+	} {
+		if result := dagbolt.Compile(text, ""); result.OK || !strings.Contains(result.Diagnostics[0].Message, cause) {
+			t.Errorf("%s: %+v", cause, result.Diagnostics)
+		}
+	}
+}
+
 func TestUTF16IsNamed(t *testing.T) {
 	for _, order := range []binary.ByteOrder{binary.LittleEndian, binary.BigEndian} {
 		for _, mark := range []string{"", "\ufeff"} {

@@ -23,6 +23,8 @@ func checkEncoding(source string) error {
 		return diag.Errorf(1, 1, "this is an object file; make IR text from its source with: %s", clangCommand)
 	case strings.HasPrefix(head, "\xff\xfe"), strings.HasPrefix(head, "\xfe\xff"), strings.Contains(head, "\x00"):
 		return diag.Errorf(1, 1, "this file is UTF-16 or binary; save it as UTF-8 (in PowerShell, use clang's -o in place of >)")
+	case !strings.Contains(strings.TrimSpace(source), "\n") && strings.Contains(strings.TrimSpace(source), "\r"):
+		return diag.Errorf(1, 1, "the lines of this file end in a carriage return alone; save it with LF or CRLF line ends")
 	}
 	return nil
 }
@@ -44,6 +46,8 @@ func strayCharacter(text string) string {
 	switch {
 	case strings.HasPrefix(text, "//"):
 		return "a comment in LLVM IR starts with ';'. If this is C or C++, turn it into IR text with: " + clangCommand
+	case r == '\x1b':
+		return "this is a terminal's colour code; write the IR to a file with -o, or without colours"
 	case strings.ContainsRune("“”„", r):
 		return fmt.Sprintf("%q is a typographic quotation mark; use a plain \"", r)
 	case strings.ContainsRune("–—−", r):
