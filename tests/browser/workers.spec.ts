@@ -35,11 +35,11 @@ test("an old result never replaces a newer one, and assembly never waits for a g
   await app.paste(adding(1, "late"));
   await app.paste(adding(2, "slow_dag"));
   await expect(app.assembly).toContainText("slow_dag:");
-  await app.paste(adding(3, "slow_dag_newest"));
+  await app.paste(adding(333, "slow_dag_newest"));
   await expect(app.assembly).toContainText("newest:");
   await page.waitForTimeout(600);
   await expect(app.assembly).toContainText("newest:");
-  await expect(app.dag).not.toContainText("@slow_dag");
+  await expect(app.dag).not.toContainText("333");
 });
 
 test("a function that the back end refuses gets a located error and spares the others", async ({ app }) => {
