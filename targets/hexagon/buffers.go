@@ -62,32 +62,39 @@ func (c intrinsicCall) bufferAccess(op mach.Opcode) dag.Value {
 	return c.steppingNode(op, c.Args)
 }
 
-var oldCircularForms = [...]struct {
-	stem string
-	op   mach.Opcode
+var oldForms = [...]struct {
+	stem               string
+	circular, reversed mach.Opcode
 }{
-	{"ldb", L2_loadrb_pci}, {"ldub", L2_loadrub_pci}, {"ldh", L2_loadrh_pci}, {"lduh", L2_loadruh_pci}, {"ldw", L2_loadri_pci},
-	{"ldd", L2_loadrd_pci}, {"stb", S2_storerb_pci}, {"sth", S2_storerh_pci}, {"sthhi", S2_storerf_pci}, {"stw", S2_storeri_pci},
-	{"std", S2_storerd_pci},
+	{"ldb", L2_loadrb_pci, L2_loadrb_pbr}, {"ldub", L2_loadrub_pci, L2_loadrub_pbr}, {"ldh", L2_loadrh_pci, L2_loadrh_pbr},
+	{"lduh", L2_loadruh_pci, L2_loadruh_pbr}, {"ldw", L2_loadri_pci, L2_loadri_pbr}, {"ldd", L2_loadrd_pci, L2_loadrd_pbr},
+	{"stb", S2_storerb_pci, S2_storerb_pbr}, {"sth", S2_storerh_pci, S2_storerh_pbr}, {"sthhi", S2_storerf_pci, S2_storerf_pbr},
+	{"stw", S2_storeri_pci, S2_storeri_pbr}, {"std", S2_storerd_pci, S2_storerd_pbr},
 }
 
-// oldCircularAccess builds an intrinsic (address, data, modifier, step) that returns only the next address. A load
-// leaves its value where data points, by an ordinary store that the combiner forwards to a reload.
-func (c intrinsicCall) oldCircularAccess(stem string) dag.Value {
-	for _, form := range oldCircularForms {
-		if form.stem != stem {
-			continue
+// oldBufferAccess builds circ.*(address, data, modifier, step) or brev.*(address, data, modifier), or returns dag.None.
+func (c intrinsicCall) oldBufferAccess(name string) dag.Value {
+	for _, form := range oldForms {
+		switch name {
+		case "circ." + form.stem:
+			return c.withDataArgument(form.circular, c.only(4)[0], c.Args[3], c.Args[2])
+		case "brev." + form.stem:
+			return c.withDataArgument(form.reversed, c.only(3)[0], c.Args[2])
 		}
-		d, desc := c.d, Machine.Desc(form.op)
-		address, data, modifier, step := c.only(4)[0], c.Args[1], c.Args[2], c.Args[3]
-		if c.requireTypes(slices.Equal(c.Results, []vt.Type{vt.Pointer})); desc.Is(mach.MayStore) {
-			return c.steppingNode(form.op, []dag.Value{address, step, modifier, data})
-		}
-		c.requireTypes(d.Type(data) == vt.Pointer)
-		load, access := c.steppingNode(form.op, []dag.Value{address, step, modifier}), elementAccess(d, desc, mir.MemStore)
-		return d.Merge(load.Result(1), d.TruncStore(access.Type, load.Result(2), load, data, access.Mem))
 	}
 	return dag.None
+}
+
+// withDataArgument builds an access that returns only the next address. A store takes its value from the second argument.
+// A load leaves its value where that points, by an ordinary store that the combiner forwards to a reload.
+func (c intrinsicCall) withDataArgument(op mach.Opcode, addressing ...dag.Value) dag.Value {
+	d, desc, data := c.d, Machine.Desc(op), c.Args[1]
+	if c.requireTypes(slices.Equal(c.Results, []vt.Type{vt.Pointer})); desc.Is(mach.MayStore) {
+		return c.steppingNode(op, append(addressing, data))
+	}
+	c.requireTypes(d.Type(data) == vt.Pointer)
+	load, access := c.steppingNode(op, addressing), elementAccess(d, desc, mir.MemStore)
+	return d.Merge(load.Result(1), d.TruncStore(access.Type, load.Result(2), load, data, access.Mem))
 }
 
 // withBufferStart takes an access's uses, the buffer's start and the chain, and returns the machine node's operands.

@@ -53,8 +53,8 @@ type intrinsicCall struct {
 
 // build returns dag.None if there is no such intrinsic.
 func (c intrinsicCall) build(name string) dag.Value {
-	if stem, isOld := strings.CutPrefix(name, "circ."); isOld {
-		return c.oldCircularAccess(stem)
+	if strings.HasPrefix(name, "circ.") || strings.HasPrefix(name, "brev.") {
+		return c.oldBufferAccess(name)
 	}
 	op, known := intrinsicRows()[name]
 	switch {
