@@ -45,9 +45,11 @@ type CommandOutput struct {
 
 // Command compiles the source as the command does.
 func (c *Compiler) Command(source string, line *CommandLine) CommandOutput {
-	result := c.compile(source, line.options).Result
+	o := *line.options
+	o.TextOnly = o.Emit != "json"
+	result := c.compile(source, &o).Result
 	output := CommandOutput{Text: result.Output, Messages: result.Log + line.Format(result.Diagnostics), OK: result.OK}
-	if o := line.options; o.Emit == "asm" && o.StopAfter == "" && line.NeedsSource {
+	if o.Emit == "asm" && o.StopAfter == "" && line.NeedsSource {
 		output.Text = result.Assembly
 	}
 	return output

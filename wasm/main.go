@@ -14,8 +14,15 @@ import (
 	"dagbolt/core/view"
 )
 
-// gcPercent trades memory for time: in wasm the collector shares the compiler's only thread.
-const gcPercent = 400
+// gcPercent trades memory for time, since in wasm the collector shares the compiler's only thread. Wasm memory never shrinks,
+// so only a large source, for which collections would take noticeable time, lets the heap grow far.
+func gcPercent(source string) int {
+	const largeSource = 64 << 10
+	if len(source) < largeSource {
+		return 100
+	}
+	return 400
+}
 
 type request struct {
 	method, source, flags, argument string
@@ -25,11 +32,11 @@ type request struct {
 var optionalMethods = map[string]func(*dagbolt.Compiler, request) (any, error){}
 
 func main() {
-	debug.SetGCPercent(gcPercent)
 	compiler := dagbolt.New()
 	js.Global().Call("ready", js.FuncOf(func(_ js.Value, args []js.Value) any {
-		value, err := answer(compiler, request{args[0].String(), args[1].String(), args[2].String(), args[3].String()})
-		return encodeReply(value, err)
+		r := request{args[0].String(), args[1].String(), args[2].String(), args[3].String()}
+		debug.SetGCPercent(gcPercent(r.source))
+		return encodeReply(answer(compiler, r))
 	}))
 	select {}
 }

@@ -2,6 +2,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -75,5 +76,10 @@ func write(name, text string) error {
 		_, err := io.WriteString(os.Stdout, text)
 		return err
 	}
-	return os.WriteFile(name, []byte(text), 0o666)
+	file, err := os.Create(name)
+	if err != nil {
+		return err
+	}
+	_, err = file.WriteString(text)
+	return errors.Join(err, file.Close())
 }

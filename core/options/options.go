@@ -29,6 +29,8 @@ type Options struct {
 	TargetFlags map[string]string
 
 	Views
+	// TextOnly is no flag. A host that wants nothing but the text sets it, and so saves tracing lines and keeping functions.
+	TextOnly bool
 	// Input and Output are file names, which only the command uses.
 	Input, Output string
 }

@@ -30,23 +30,19 @@ type cacheEntry struct {
 // keptCompilations lets two outputs be compared, and an edit be undone, without compiling again.
 const keptCompilations = 6
 
-// fill gives the job's functions what is known of them, and returns the others.
-func (c *cache) fill(j *job) []*function {
+// fill gives the job's functions what is known of them.
+func (c *cache) fill(j *job) {
 	o := j.options
 	flags := fmt.Sprint(o.Level > 0, o.FramePointer, o.GlobalISel, o.GlobalISelFallsBack, o.Verify, o.DisabledRules, o.DisabledPasses)
-	var missing []*function
 	c.keys = c.keys[:0]
 	for i := range j.functions {
 		f := &j.functions[i]
 		key := cacheKey{j.file.Fingerprint(f.global), f.subtarget, flags}
 		if entry := c.entries[key]; entry != nil && f.compiled == nil {
 			f.compiled = entry.compiled
-		} else if f.compiled == nil {
-			missing = append(missing, f)
 		}
 		c.keys = append(c.keys, key)
 	}
-	return missing
 }
 
 // keep stores the job's functions and drops old ones. Diagnostics hold line numbers, so their functions are not kept.

@@ -32,6 +32,9 @@ type lineOrigin struct {
 }
 
 func (w *worker) finish(piece *asm.Piece) *compiled {
+	if w.job.options.TextOnly {
+		return &compiled{piece: piece}
+	}
 	piece.Name = strings.Clone(piece.Name) // The cache must not keep the whole source alive.
 	c := &compiled{piece: piece, origins: make([]lineOrigin, len(piece.Lines))}
 	for i, line := range piece.Lines {
@@ -56,9 +59,11 @@ func (j *job) link(module *asm.Module, result *view.Result) {
 		pieces[i] = j.functions[i].compiled.piece
 	}
 	listing := module.Join(pieces)
+	if result.Assembly = unsafe.String(unsafe.SliceData(listing.Text), len(listing.Text)); j.options.TextOnly {
+		return
+	}
 	count := len(listing.Kinds)
 	none := slices.Repeat([]int32{-1}, 4*count)
-	result.Assembly = unsafe.String(unsafe.SliceData(listing.Text), len(listing.Text))
 	result.Lines = view.Lines{
 		Kind: listing.Kinds, Source: listing.Source, Cause: make([]int32, count), Merged: [][2]int32{}, Causes: trace.Causes(),
 		Opcode: none[:count:count], Block: none[count : 2*count : 2*count], Node: none[2*count : 3*count : 3*count], Slot: none[3*count:],

@@ -143,7 +143,16 @@ func (c *Compiler) worker(i int) *worker {
 
 // compileFunctions compiles, on all cores, the functions that the cache does not hold.
 func (c *Compiler) compileFunctions(j *job) {
-	missing := c.cache.fill(j)
+	if !j.options.TextOnly {
+		c.cache.fill(j)
+		defer c.cache.keep(j)
+	}
+	var missing []*function
+	for i := range j.functions {
+		if j.functions[i].compiled == nil {
+			missing = append(missing, &j.functions[i])
+		}
+	}
 	count := min(runtime.GOMAXPROCS(0), len(missing))
 	if c.Fired != nil {
 		count = min(count, 1)
@@ -159,7 +168,6 @@ func (c *Compiler) compileFunctions(j *job) {
 		})
 	}
 	group.Wait()
-	c.cache.keep(j)
 }
 
 func (j *job) isWellFormed() bool {
