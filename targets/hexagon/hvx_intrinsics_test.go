@@ -88,6 +88,24 @@ func shapesByFunction(assembly string) map[string]map[string]bool {
 	return shapes
 }
 
+var (
+	registerCopy = regexp.MustCompile(`(?m)[\t;] ?(?:[vr][\d:]+ = (?:[vr][\d:]+|v?combine\(.*\)))\s*(?:$|;)`)
+	inputList    = regexp.MustCompile(`\([^()]*\bv\d[^()]*\)`)
+	anyPredicate = regexp.MustCompile(`q\d|\s`)
+)
+
+// inputsByFunction returns the register lists of the functions that move no argument, so that their order can be compared.
+func inputsByFunction(assembly string) map[string]string {
+	inputs := map[string]string{}
+	for _, function := range strings.Split(assembly, "\nV6_")[1:] {
+		name, code, _ := strings.Cut(function, ":")
+		if !registerCopy.MatchString(code) && !strings.Contains(code, "vand(") {
+			inputs[name] = anyPredicate.ReplaceAllString(strings.Join(inputList.FindAllString(code, -1), ""), "")
+		}
+	}
+	return inputs
+}
+
 func TestVectorIntrinsicsSelectWhatLLCDoes(t *testing.T) {
 	tools := toolchain.ForTest(t)
 	for _, bytes := range []int{128, 64} {
@@ -113,6 +131,17 @@ func TestVectorIntrinsicsSelectWhatLLCDoes(t *testing.T) {
 		got, want := shapesByFunction(result.Assembly), shapesByFunction(theirs)
 		if len(got) != count {
 			t.Fatalf("found %d of %d functions", len(got), count)
+		}
+		gotInputs, compared := inputsByFunction(result.Assembly), 0
+		for name, wantInputs := range inputsByFunction(theirs) {
+			if inputs, isComparable := gotInputs[name]; isComparable {
+				if compared++; inputs != wantInputs {
+					t.Errorf("%s with %d bytes reads %s, llc's %s", name, bytes, inputs, wantInputs)
+				}
+			}
+		}
+		if compared < count/2 {
+			t.Errorf("the operands of only %d of %d intrinsics were compared", compared, count)
 		}
 		for name := range want {
 			if fmt.Sprint(got[name]) != fmt.Sprint(want[name]) {
