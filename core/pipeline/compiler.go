@@ -153,6 +153,8 @@ func (c *Compiler) compileFunctions(j *job) {
 			missing = append(missing, &j.functions[i])
 		}
 	}
+	// With the longest first, workers finish together, and each one's scratch memory grows only once.
+	slices.SortStableFunc(missing, func(a, b *function) int { return b.numLines() - a.numLines() })
 	count := min(runtime.GOMAXPROCS(0), len(missing))
 	if c.Fired != nil {
 		count = min(count, 1)

@@ -40,6 +40,8 @@ type function struct {
 	compiled  *compiled
 }
 
+func (f *function) numLines() int { return f.global.LastLine - f.global.Line }
+
 // newJob parses the module's top level and settles the target. Its errors are the user's.
 func (c *Compiler) newJob(source string, o *options.Options) (*job, error) {
 	j := &job{options: o, fired: c.Fired, reraise: c.Reraise}

@@ -25,16 +25,23 @@ var (
 
 const defaultStage = "select"
 
+// fewNewNodes is about what widening one comparison makes. The last combine tidies so little just as well.
+const fewNewNodes = 8
+
 var stages = [...]stage{
 	{"build", "Initial DAG", "Each IR instruction becomes one or more nodes. Chains keep memory accesses and calls in order.",
 		func(w *worker, d *dag.DAG) { w.machineBlock = w.builder.Block(d, w.block) }},
 	{"combine1", "Optimized DAG", "The combiner rewrites nodes into simpler ones, still with any types and operations.",
 		(*worker).combine},
 	{"legalize-types", "Type-legalized DAG", "Values of types that no register holds are widened, or cut into pieces that one does.",
-		func(w *worker, d *dag.DAG) { w.typesChanged = w.legalizer.Types(d, w.subtarget.Legalize) }},
-	{"combine-lt", "Optimized type-legalized DAG", "The combiner tidies what type legalization made, and keeps to legal types.",
 		func(w *worker, d *dag.DAG) {
-			if w.typesChanged {
+			before := d.NumNodes()
+			w.legalizer.Types(d, w.subtarget.Legalize)
+			w.needsTidying = d.NumNodes()-before > fewNewNodes
+		}},
+	{"combine-lt", "Optimized type-legalized DAG", "Where type legalization made much, the combiner tidies that, and keeps to legal types.",
+		func(w *worker, d *dag.DAG) {
+			if w.needsTidying {
 				w.combine(d)
 			}
 		}},

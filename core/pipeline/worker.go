@@ -42,7 +42,7 @@ type worker struct {
 	dag          dag.DAG
 	block        ir.BlockID
 	machineBlock *mir.Block
-	typesChanged bool
+	needsTidying bool
 	schedule     []dag.Value
 
 	parser    parse.BodyParser

@@ -8,9 +8,9 @@ import (
 )
 
 const (
-	maxRegionDepth  = 3
+	maxRegionDepth  = 2
 	maxRegionRounds = 3
-	maxCandidates   = 3
+	maxCandidates   = 2
 	// acrossCalls discounts a register that calls overwrite, for the blocks that its estimate has not seen.
 	acrossCalls = 0.9
 	// forbidden outweighs every gain.
