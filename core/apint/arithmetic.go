@@ -2,6 +2,7 @@ package apint
 
 import (
 	"cmp"
+	"dagbolt/core/pick"
 	"math/big"
 	"strings"
 )
@@ -179,20 +180,13 @@ func (x Int) SLT(y Int) bool { return x.SCmp(y) < 0 }
 func (x Int) SLE(y Int) bool { return x.SCmp(y) <= 0 }
 
 // UMin returns the smaller unsigned value.
-func (x Int) UMin(y Int) Int { return pick(x.ULT(y), x, y) }
+func (x Int) UMin(y Int) Int { return pick.If(x.ULT(y), x, y) }
 
 // UMax returns the greater unsigned value.
-func (x Int) UMax(y Int) Int { return pick(x.ULT(y), y, x) }
+func (x Int) UMax(y Int) Int { return pick.If(x.ULT(y), y, x) }
 
 // SMin returns the smaller signed value.
-func (x Int) SMin(y Int) Int { return pick(x.SLT(y), x, y) }
+func (x Int) SMin(y Int) Int { return pick.If(x.SLT(y), x, y) }
 
 // SMax returns the greater signed value.
-func (x Int) SMax(y Int) Int { return pick(x.SLT(y), y, x) }
-
-func pick(first bool, x, y Int) Int {
-	if first {
-		return x
-	}
-	return y
-}
+func (x Int) SMax(y Int) Int { return pick.If(x.SLT(y), y, x) }

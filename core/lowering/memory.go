@@ -91,7 +91,7 @@ func (fn *Function) identifyObject(mem *mir.Mem, base ir.Value) {
 // AccessMem describes the memory that a load, store or atomic instruction touches.
 func (fn *Function) AccessMem(pointer ir.Value, in *ir.Inst, t *ir.Type) mir.Mem {
 	mem := fn.Mem(pointer, int(in.Align))
-	mem.Ordering, mem.Type, mem.Region = mir.Ordering(in.Ordering), in.AliasClass, fn.regionOf(pointer)
+	mem.Ordering, mem.Type, mem.Region = in.Ordering, in.AliasClass, fn.regionOf(pointer)
 	if in.Flags.Has(ir.FlagVolatile) {
 		mem.Flags |= mir.MemVolatile
 	}

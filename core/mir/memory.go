@@ -2,6 +2,7 @@ package mir
 
 import (
 	"dagbolt/core/grow"
+	"dagbolt/core/ir"
 	"dagbolt/core/mach"
 )
 
@@ -23,20 +24,6 @@ const (
 	MemNonTemporal
 	// MemVariableOffset is set when the access lies somewhere in its object, rather than at Offset.
 	MemVariableOffset
-)
-
-// Ordering is an atomic ordering, weakest first.
-type Ordering uint8
-
-// The atomic orderings.
-const (
-	NotAtomic Ordering = iota
-	Unordered
-	Monotonic
-	Acquire
-	Release
-	AcquireRelease
-	SequentiallyConsistent
 )
 
 // BaseKind says what an address is derived from, and so what Mem.Object means.
@@ -104,7 +91,7 @@ type Mem struct {
 	Region   Region
 	Base     BaseKind
 	Flags    MemFlags
-	Ordering Ordering
+	Ordering ir.Ordering
 }
 
 // NewMem stores the description of an access.
@@ -141,7 +128,7 @@ func (f *Func) FrameMem(index FrameIndex, flags MemFlags) MemID {
 func (m *Mem) Is(flags MemFlags) bool { return m.Flags&flags != 0 }
 
 // IsSimple reports whether the access is neither volatile nor atomic.
-func (m *Mem) IsSimple() bool { return !m.Is(MemVolatile) && m.Ordering == NotAtomic }
+func (m *Mem) IsSimple() bool { return !m.Is(MemVolatile) && m.Ordering == ir.NotAtomic }
 
 // IsConstant reports whether the memory never changes while the function runs.
 func (m *Mem) IsConstant() bool {
@@ -200,7 +187,7 @@ func (f *Func) MemoryConflict(a, b *Instr) bool {
 		return false
 	case opaqueA || opaqueB || f.IsOrdered(a) && f.IsOrdered(b):
 		return true
-	case f.Mem(a.Mem).Ordering > Unordered || f.Mem(b.Mem).Ordering > Unordered:
+	case f.Mem(a.Mem).Ordering > ir.Unordered || f.Mem(b.Mem).Ordering > ir.Unordered:
 		return true
 	}
 	return (a.Is(mach.MayStore) || b.Is(mach.MayStore)) && f.MayAlias(a.Mem, b.Mem)

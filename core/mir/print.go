@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"dagbolt/core/ir"
 	"dagbolt/core/mach"
 )
 
@@ -269,8 +270,6 @@ func offsetText(offset int64) string {
 	return ""
 }
 
-var orderingNames = [...]string{"", " unordered", " monotonic", " acquire", " release", " acq_rel", " seq_cst"}
-
 // MemText describes an access as LLVM does, such as "load (s32) from %stack.0".
 func (f *Func) MemText(id MemID) string {
 	mem, text := f.Mem(id), ""
@@ -285,7 +284,10 @@ func (f *Func) MemText(id MemID) string {
 			verb, preposition = "load store", " on "
 		}
 	}
-	if text += verb + orderingNames[mem.Ordering]; mem.Size == 0 {
+	if text += verb; mem.Ordering != ir.NotAtomic {
+		text += " " + mem.Ordering.String()
+	}
+	if mem.Size == 0 {
 		text += " unknown-size"
 	} else {
 		text += " (s" + strconv.FormatInt(8*mem.Size, 10) + ")"

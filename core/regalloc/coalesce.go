@@ -3,6 +3,7 @@ package regalloc
 import (
 	"cmp"
 	"slices"
+	"sort"
 
 	"dagbolt/core/grow"
 	"dagbolt/core/mach"
@@ -108,15 +109,7 @@ func (c *coalescer) rangesOf(o mir.Operand) []laneRange {
 }
 
 func firstEndingAfter(segments []segment, p position) int {
-	low, high := 0, len(segments)
-	for low < high {
-		if middle := (low + high) / 2; segments[middle].end <= p {
-			low = middle + 1
-		} else {
-			high = middle
-		}
-	}
-	return low
+	return sort.Search(len(segments), func(i int) bool { return segments[i].end > p })
 }
 
 // resolve returns an operand as it reads after the merges so far. Only registers without parts become parts, so at most

@@ -3,6 +3,7 @@ package regalloc
 import (
 	"iter"
 	"slices"
+	"sort"
 
 	"dagbolt/core/mach"
 	"dagbolt/core/mir"
@@ -44,18 +45,10 @@ func (o *occupancy) lists(unit mach.Unit, start, end position) [][]claim {
 }
 
 func firstClaimAfter(claims []claim, p position) int {
-	low, high := 0, len(claims)
-	if high == 0 || claims[high-1].end <= p {
-		return high
+	if len(claims) == 0 || claims[len(claims)-1].end <= p {
+		return len(claims)
 	}
-	for low < high {
-		if middle := (low + high) / 2; claims[middle].end <= p {
-			low = middle + 1
-		} else {
-			high = middle
-		}
-	}
-	return low
+	return sort.Search(len(claims), func(i int) bool { return claims[i].end > p })
 }
 
 func (o *occupancy) add(unit mach.Unit, start, end position, owner pieceID) {

@@ -3,6 +3,7 @@ package regalloc
 import (
 	"math"
 	"slices"
+	"sort"
 
 	"dagbolt/core/grow"
 	"dagbolt/core/mach"
@@ -153,15 +154,7 @@ func (a *allocator) appendClipped(base int, spans []span, start, end position) {
 }
 
 func firstSpanAfter(spans []span, p position) int {
-	low, high := 0, len(spans)
-	for low < high {
-		if middle := (low + high) / 2; spans[middle].end <= p {
-			low = middle + 1
-		} else {
-			high = middle
-		}
-	}
-	return low
+	return sort.Search(len(spans), func(i int) bool { return spans[i].end > p })
 }
 
 func covers(spans []span, p position) bool {

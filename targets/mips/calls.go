@@ -23,17 +23,25 @@ func (s *subtarget) PrepareCall(d *dag.DAG, site *calls.Site) {
 	address := site.Callee
 	if op := d.Op(address); op == dag.GlobalAddress || op == dag.ExternalSymbol {
 		switch symbol := d.Operand(address); {
-		case !s.pic && !s.isLongCall(d.Fn, symbol):
+		case s.callsDirectly(d.Fn, symbol):
 			site.Callee = d.AsTarget(address, 0)
 			return
-		case s.pic && !isLocal(d.Fn, symbol) && symbol.Imm == 0:
-			// The entry may lead to a stub that binds the symbol on first use, and that needs $gp.
+		case s.bindsLazily(d.Fn, symbol):
 			address = loadFromGOT(d, address, RelocCall16)
 			site.Pass(GP, readGlobalBase(d))
 		}
 	}
 	site.Pass(T9, address)
 	site.Callee = d.Register(T9, vt.Pointer)
+}
+
+func (s *subtarget) callsDirectly(f *mir.Func, callee mir.Operand) bool {
+	return !s.pic && !s.isLongCall(f, callee)
+}
+
+// bindsLazily reports whether a callee's entry in the GOT may lead to a stub that binds it on first use, and that needs $gp.
+func (s *subtarget) bindsLazily(f *mir.Func, callee mir.Operand) bool {
+	return s.pic && !isLocal(f, callee) && callee.Imm == 0
 }
 
 // isLongCall reports whether a callee may lie outside the 256 MB region that jal reaches.

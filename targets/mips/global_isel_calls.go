@@ -23,9 +23,9 @@ func (s *subtarget) EmitCall(b *generic.Builder, callee mir.Operand, isTail bool
 	switch {
 	case callee.IsReg():
 		b.Copy(T9, callee.Reg())
-	case !s.pic && !s.isLongCall(b.Func, callee):
+	case s.callsDirectly(b.Func, callee):
 		return b.Emit(direct, callee, operands[1])
-	case s.pic && !isLocal(b.Func, callee) && callee.Imm == 0:
+	case s.bindsLazily(b.Func, callee):
 		b.Copy(T9, readGOT(b, callee, RelocCall16))
 		b.Copy(GP, globalBase(b.Func))
 		operands = append(operands, mir.ImplicitUse(GP))

@@ -10,8 +10,8 @@ import (
 )
 
 // dataPackages, below core/, may be imported by any other package. The rest of core/ are passes.
-var dataPackages = strings.Fields(`abi apint dag dag/calls diag flow fp grow ir ir/intrinsic ir/printer gisel/generic lowering mach mach/table mir options rules
-	rules/compile trace view vt`)
+var dataPackages = strings.Fields(`abi apint dag dag/calls diag flow fp grow ir ir/intrinsic ir/printer gisel/generic libcall lowering
+	mach mach/table mir options pick rules rules/compile trace view vt`)
 
 func goList(t *testing.T, environment []string, arguments ...string) []string {
 	command := exec.Command("go", append([]string{"list"}, arguments...)...)

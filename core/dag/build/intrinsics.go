@@ -49,7 +49,7 @@ func (b *Builder) hint(v ir.Value, in *ir.Inst, args []ir.Value) bool {
 	case lowering.FirstOperand:
 		b.setAll(v, b.valuesOf(args[0])...)
 	case lowering.AlwaysZero:
-		b.setAll(v, b.appendConstant(nil, ir.ZeroConstant(in.Type))...)
+		b.setAll(v, lowering.AppendConstant(nil, ir.ZeroConstant(in.Type), b.constant)...)
 	case lowering.AlwaysTrue:
 		b.set(v, b.d.Constant(1, vt.I1))
 	default:

@@ -9,6 +9,7 @@ import (
 	"dagbolt/core/ir"
 	"dagbolt/core/ir/intrinsic"
 	"dagbolt/core/lowering"
+	"dagbolt/core/pick"
 	"dagbolt/core/trace"
 	"dagbolt/core/vt"
 )
@@ -58,9 +59,9 @@ func (b *Builder) mathIntrinsic(id intrinsic.ID, in *ir.Inst, args []ir.Value) d
 	case intrinsic.Abs:
 		return b.node(dag.Abs, in, b.value(args[0]))
 	case intrinsic.Ctlz:
-		return b.node(either(b.number(args[1]) != 0, dag.CtlzZeroUndef, dag.Ctlz), in, b.value(args[0]))
+		return b.node(pick.If(b.number(args[1]) != 0, dag.CtlzZeroUndef, dag.Ctlz), in, b.value(args[0]))
 	case intrinsic.Cttz:
-		return b.node(either(b.number(args[1]) != 0, dag.CttzZeroUndef, dag.Cttz), in, b.value(args[0]))
+		return b.node(pick.If(b.number(args[1]) != 0, dag.CttzZeroUndef, dag.Cttz), in, b.value(args[0]))
 	case intrinsic.Fshl, intrinsic.Fshr:
 		return b.funnelShift(id == intrinsic.Fshl, in, args)
 	case intrinsic.Clmul:
@@ -68,7 +69,7 @@ func (b *Builder) mathIntrinsic(id intrinsic.ID, in *ir.Inst, args []ir.Value) d
 	case intrinsic.Ptrmask:
 		return d.Binary(dag.And, b.value(args[0]), d.Resize(dag.SignExtend, t, b.value(args[1])))
 	case intrinsic.FptosiSat, intrinsic.FptouiSat:
-		op := either(id == intrinsic.FptosiSat, dag.FPToSIntSat, dag.FPToUIntSat)
+		op := pick.If(id == intrinsic.FptosiSat, dag.FPToSIntSat, dag.FPToUIntSat)
 		return b.node(op, in, b.value(args[0]), d.TypeOperand(t.Element()))
 	case intrinsic.Fmuladd:
 		if d.Ctx.Optimize && b.legal.IsLegal(dag.FMA, t) {
@@ -86,13 +87,6 @@ func (b *Builder) mathIntrinsic(id intrinsic.ID, in *ir.Inst, args []ir.Value) d
 		return b.node(dag.FPRound, in, b.value(args[0]))
 	}
 	return dag.None
-}
-
-func either(first bool, x, y dag.Op) dag.Op {
-	if first {
-		return x
-	}
-	return y
 }
 
 // exponent returns an exponent as C's int. A wider one is clamped, which changes no result.
@@ -142,9 +136,9 @@ func (b *Builder) funnelShift(left bool, in *ir.Inst, args []ir.Value) dag.Value
 		amount = d.Resize(dag.ZeroExtend, vt.I32, amount)
 	}
 	if high == low {
-		return b.node(either(left, dag.Rotl, dag.Rotr), in, high, amount)
+		return b.node(pick.If(left, dag.Rotl, dag.Rotr), in, high, amount)
 	}
-	return b.node(either(left, dag.Fshl, dag.Fshr), in, high, low, amount)
+	return b.node(pick.If(left, dag.Fshl, dag.Fshr), in, high, low, amount)
 }
 
 // smallRemainder returns x modulo a number below 2 to the 24th as an i32, by long division in digits that fit a word.

@@ -6,6 +6,7 @@ import (
 	"dagbolt/core/abi"
 	"dagbolt/core/dag"
 	"dagbolt/core/ir"
+	"dagbolt/core/lowering"
 	"dagbolt/core/mir"
 	"dagbolt/core/vt"
 )
@@ -63,24 +64,12 @@ func (b *Builder) fetch(v ir.Value) {
 	var buffer [4]dag.Value
 	switch c := b.body.Constant(v); {
 	case c != nil:
-		b.setAll(v, b.appendConstant(buffer[:0], c)...)
+		b.setAll(v, lowering.AppendConstant(buffer[:0], c, b.constant)...)
 	case b.fn.IsObject(v):
 		b.set(v, b.d.Frame(b.fn.Object(v)))
 	default:
 		b.setAll(v, b.copyIn(buffer[:0], v)...)
 	}
-}
-
-func (b *Builder) appendConstant(members []dag.Value, c *ir.Constant) []dag.Value {
-	if c.Type.VT != vt.None {
-		return append(members, b.constant(c))
-	}
-	if abi.CountMembers(c.Type) > 0 {
-		for i := range int(c.Type.Members()) {
-			members = b.appendConstant(members, c.Element(i))
-		}
-	}
-	return members
 }
 
 func (b *Builder) constant(c *ir.Constant) dag.Value {

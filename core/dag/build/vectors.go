@@ -6,6 +6,7 @@ import (
 	"dagbolt/core/dag"
 	"dagbolt/core/ir"
 	"dagbolt/core/ir/intrinsic"
+	"dagbolt/core/pick"
 	"dagbolt/core/vt"
 )
 
@@ -185,7 +186,7 @@ func (b *Builder) gatherLanes(t vt.Type, from dag.Value, source func(lane int64)
 func (b *Builder) reduceFrom(id intrinsic.ID, in *ir.Inst, start, vector dag.Value) dag.Value {
 	isSum := id == intrinsic.VectorReduceFadd
 	if !in.Flags.Has(ir.FlagReassoc) {
-		return b.node(either(isSum, dag.VecReduceSeqFAdd, dag.VecReduceSeqFMul), in, start, vector)
+		return b.node(pick.If(isSum, dag.VecReduceSeqFAdd, dag.VecReduceSeqFMul), in, start, vector)
 	}
-	return b.node(either(isSum, dag.FAdd, dag.FMul), in, start, b.node(either(isSum, dag.VecReduceFAdd, dag.VecReduceFMul), in, vector))
+	return b.node(pick.If(isSum, dag.FAdd, dag.FMul), in, start, b.node(pick.If(isSum, dag.VecReduceFAdd, dag.VecReduceFMul), in, vector))
 }

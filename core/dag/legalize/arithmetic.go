@@ -3,6 +3,7 @@ package legalize
 import (
 	"dagbolt/core/apint"
 	"dagbolt/core/dag"
+	"dagbolt/core/pick"
 	"dagbolt/core/trace"
 	"dagbolt/core/vt"
 )
@@ -36,7 +37,7 @@ func (p *pass) expandArithmetic(n dag.Value) (dag.Value, *trace.Rule) {
 	case dag.SDiv, dag.UDiv, dag.SRem, dag.URem:
 		return p.division(n)
 	case dag.SDivRem, dag.UDivRem:
-		quotient := p.Binary(pick(isSigned(op), dag.SDiv, dag.UDiv), x, y)
+		quotient := p.Binary(pick.If(isSigned(op), dag.SDiv, dag.UDiv), x, y)
 		return p.Merge(quotient, p.Binary(dag.Sub, x, p.Binary(dag.Mul, quotient, y))), ruleDivRem
 	case dag.Mul:
 		return p.lowProduct(x, y), ruleProduct
@@ -59,7 +60,7 @@ func (p *pass) expandArithmetic(n dag.Value) (dag.Value, *trace.Rule) {
 	case dag.SMin, dag.SMax, dag.UMin, dag.UMax:
 		return p.minOrMax(op, x, y), ruleMinMax
 	case dag.SCmp, dag.UCmp:
-		less := pick(isSigned(op), dag.SetLT, dag.SetULT)
+		less := pick.If(isSigned(op), dag.SetLT, dag.SetULT)
 		return p.Binary(dag.Sub, p.asNumber(t, p.test(y, less, x)), p.asNumber(t, p.test(x, less, y))), ruleThreeWay
 	}
 	return dag.None, nil
@@ -78,7 +79,7 @@ func (p *pass) negateIf(mask, x dag.Value) dag.Value {
 }
 
 func (p *pass) minOrMax(op dag.Op, x, y dag.Value) dag.Value {
-	less := p.test(x, pick(isSigned(op), dag.SetLT, dag.SetULT), y)
+	less := p.test(x, pick.If(isSigned(op), dag.SetLT, dag.SetULT), y)
 	if op == dag.SMin || op == dag.UMin {
 		return p.Choose(less, x, y)
 	}
@@ -92,11 +93,11 @@ func (p *pass) division(n dag.Value) (dag.Value, *trace.Rule) {
 	op, t := p.Op(n), p.Type(n)
 	x, y := p.operands(n)
 	signed, wantsQuotient := isSigned(op), op == dag.SDiv || op == dag.UDiv
-	both, divide := pick(signed, dag.SDivRem, dag.UDivRem), pick(signed, dag.SDiv, dag.UDiv)
+	both, divide := pick.If(signed, dag.SDivRem, dag.UDivRem), pick.If(signed, dag.SDiv, dag.UDiv)
 	switch {
 	case p.has(both, t):
 		quotient, remainder := p.pair(both, x, y)
-		return pick(wantsQuotient, quotient, remainder), ruleDivRem
+		return pick.If(wantsQuotient, quotient, remainder), ruleDivRem
 	case !wantsQuotient && p.has(divide, t):
 		return p.Binary(dag.Sub, x, p.Binary(dag.Mul, p.Binary(divide, x, y), y)), ruleDivRem
 	case t.IsVector():
@@ -105,10 +106,11 @@ func (p *pass) division(n dag.Value) (dag.Value, *trace.Rule) {
 		return p.callLibrary(n)
 	case !signed:
 		quotient, remainder := p.longDivision(x, y)
-		return pick(wantsQuotient, quotient, remainder), ruleLongDivision
+		return pick.If(wantsQuotient, quotient, remainder), ruleLongDivision
 	}
 	quotient, remainder := p.longDivision(p.magnitude(x), p.magnitude(y))
-	return p.negateIf(p.signs(pick(wantsQuotient, p.Binary(dag.Xor, x, y), x)), pick(wantsQuotient, quotient, remainder)), ruleLongDivision
+	signs := p.signs(pick.If(wantsQuotient, p.Binary(dag.Xor, x, y), x))
+	return p.negateIf(signs, pick.If(wantsQuotient, quotient, remainder)), ruleLongDivision
 }
 
 // longDivision divides in straight-line code. Only what legalization itself widens comes here: a division in the IR
@@ -155,7 +157,7 @@ func (p *pass) multipliesInDouble(signed bool, t vt.Type) bool {
 func doubled(t vt.Type) vt.Type { return t.WithElement(vt.Int(2 * t.ElementBits())) }
 
 func (p *pass) fullProduct(signed bool, x, y dag.Value) (low, high dag.Value) {
-	t, highOp := p.Type(x), pick(signed, dag.MulHS, dag.MulHU)
+	t, highOp := p.Type(x), pick.If(signed, dag.MulHS, dag.MulHU)
 	if p.has(highOp, t) || !p.multipliesInDouble(signed, t) {
 		return p.Binary(dag.Mul, x, y), p.Binary(highOp, x, y)
 	}
@@ -166,17 +168,17 @@ func (p *pass) fullProduct(signed bool, x, y dag.Value) (low, high dag.Value) {
 
 func (p *pass) highProduct(signed bool, x, y dag.Value) dag.Value {
 	t := p.Type(x)
-	switch both := pick(signed, dag.SMulLoHi, dag.UMulLoHi); {
+	switch both := pick.If(signed, dag.SMulLoHi, dag.UMulLoHi); {
 	case p.has(both, t):
 		_, high := p.pair(both, x, y)
 		return high
-	case p.multipliesInDouble(signed, t) && !p.has(pick(signed, dag.MulHS, dag.MulHU), t):
+	case p.multipliesInDouble(signed, t) && !p.has(pick.If(signed, dag.MulHS, dag.MulHU), t):
 		_, high := p.fullProduct(signed, x, y)
 		return high
 	case signed || p.Legal.IsLegal(dag.MulHS, t):
 		// Read as unsigned, a negative operand adds the other one to the high half.
-		correct := pick(signed, dag.Sub, dag.Add)
-		high := p.Binary(correct, p.Binary(pick(signed, dag.MulHU, dag.MulHS), x, y), p.Binary(dag.And, p.signs(x), y))
+		correct := pick.If(signed, dag.Sub, dag.Add)
+		high := p.Binary(correct, p.Binary(pick.If(signed, dag.MulHU, dag.MulHS), x, y), p.Binary(dag.And, p.signs(x), y))
 		return p.Binary(correct, high, p.Binary(dag.And, p.signs(y), x))
 	}
 	width := t.ElementBits() / 2
@@ -196,22 +198,22 @@ func (p *pass) highProduct(signed bool, x, y dag.Value) dag.Value {
 // checked returns the result of an add, sub or mul, and the truth of whether it overflowed.
 func (p *pass) checked(op dag.Op, signed bool, x, y dag.Value) (result, overflowed dag.Value) {
 	if op == dag.Mul {
-		low, high := p.pair(pick(signed, dag.SMulLoHi, dag.UMulLoHi), x, y)
-		return low, p.test(high, dag.SetNE, pick(signed, p.signs(low), p.Zero(p.Type(x))))
+		low, high := p.pair(pick.If(signed, dag.SMulLoHi, dag.UMulLoHi), x, y)
+		return low, p.test(high, dag.SetNE, pick.If(signed, p.signs(low), p.Zero(p.Type(x))))
 	}
 	result = p.Binary(op, x, y)
 	if !signed {
 		return result, p.carried(op, x, y, result)
 	}
 	if c, ok := p.SplatBits(y); ok {
-		return result, p.test(result, pick(c.IsNegative() == (op == dag.Add), dag.SetGT, dag.SetLT), x)
+		return result, p.test(result, pick.If(c.IsNegative() == (op == dag.Add), dag.SetGT, dag.SetLT), x)
 	}
 	if p.Legal.IsTypeLegal(p.Type(x)) {
-		shouldFall := p.testImm(y, pick(op == dag.Add, dag.SetLT, dag.SetGT), 0)
+		shouldFall := p.testImm(y, pick.If(op == dag.Add, dag.SetLT, dag.SetGT), 0)
 		return result, p.Binary(dag.Xor, p.test(result, dag.SetLT, x), shouldFall)
 	}
 	// Signs lie in one limb. A sum overflows if its sign differs from both operands'; a difference, if that of x differs from both others.
-	odd, other := pick(op == dag.Add, result, x), pick(op == dag.Add, x, result)
+	odd, other := pick.If(op == dag.Add, result, x), pick.If(op == dag.Add, x, result)
 	return result, p.testImm(p.Binary(dag.And, p.Binary(dag.Xor, odd, other), p.Binary(dag.Xor, odd, y)), dag.SetLT, 0)
 }
 
@@ -228,13 +230,13 @@ func (p *pass) saturatingSum(op dag.Op, x, y dag.Value) dag.Value {
 		// What has overflowed has the wrong sign.
 		return p.Choose(overflowed, p.withBits(dag.Xor, p.signs(result), apint.SignedMin(t.ElementBits())), result)
 	}
-	return p.Choose(overflowed, p.Constant(pick[int64](op == dag.UAddSat, -1, 0), t), result)
+	return p.Choose(overflowed, p.Constant(pick.If[int64](op == dag.UAddSat, -1, 0), t), result)
 }
 
 func (p *pass) saturatingShift(signed bool, x, amount dag.Value) dag.Value {
 	amount = p.Resize(dag.ZeroExtend, dag.ShiftAmountType(p.Type(x)), amount)
 	shifted := p.Binary(dag.Shl, x, amount)
-	lost := p.test(p.Binary(pick(signed, dag.Sra, dag.Srl), shifted, amount), dag.SetNE, x)
+	lost := p.test(p.Binary(pick.If(signed, dag.Sra, dag.Srl), shifted, amount), dag.SetNE, x)
 	if signed {
 		return p.Choose(lost, p.withBits(dag.Xor, p.signs(x), apint.SignedMax(p.Type(x).ElementBits())), shifted)
 	}
@@ -247,13 +249,13 @@ func (p *pass) fixedPoint(op dag.Op, x, y dag.Value, scale int) dag.Value {
 	wide := doubled(t)
 	if divides {
 		// The smallest signed number divided by -1 needs one bit more.
-		wide = t.WithElement(vt.Int(t.ElementBits() + scale + pick(signed, 1, 0)))
+		wide = t.WithElement(vt.Int(t.ElementBits() + scale + pick.If(signed, 1, 0)))
 	}
 	x, y = p.Node(extensionFor(signed), wide, x), p.Node(extensionFor(signed), wide, y)
 	var result dag.Value
 	switch {
 	case !divides:
-		result = p.shift(pick(signed, dag.Sra, dag.Srl), p.Binary(dag.Mul, x, y), scale)
+		result = p.shift(pick.If(signed, dag.Sra, dag.Srl), p.Binary(dag.Mul, x, y), scale)
 	case !signed:
 		result = p.Binary(dag.UDiv, p.shift(dag.Shl, x, scale), y)
 	default:

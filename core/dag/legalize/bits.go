@@ -3,6 +3,7 @@ package legalize
 import (
 	"dagbolt/core/apint"
 	"dagbolt/core/dag"
+	"dagbolt/core/pick"
 	"dagbolt/core/trace"
 	"dagbolt/core/vt"
 )
@@ -47,7 +48,7 @@ func (p *pass) funnelOperands(n dag.Value) (left bool, high, low, amount dag.Val
 func (p *pass) funnel(n dag.Value) (dag.Value, *trace.Rule) {
 	left, high, low, amount := p.funnelOperands(n)
 	t := p.Type(n)
-	same, opposite := pick(left, dag.Rotl, dag.Rotr), pick(left, dag.Rotr, dag.Rotl)
+	same, opposite := pick.If(left, dag.Rotl, dag.Rotr), pick.If(left, dag.Rotr, dag.Rotl)
 	if high == low && isPowerOfTwo(t.ElementBits()) {
 		amount = p.Resize(dag.ZeroExtend, dag.ShiftAmountType(t), amount)
 		// A custom rotate the other way will not do: the target may decline that one too, and it would come back here.
@@ -66,8 +67,8 @@ func (p *pass) funnel(n dag.Value) (dag.Value, *trace.Rule) {
 // funnelByShifts never shifts by the whole width, which is undefined, even when the amount is 0.
 func (p *pass) funnelByShifts(left bool, high, low, amount dag.Value) dag.Value {
 	t, width := p.Type(high), p.Type(high).ElementBits()
-	kept, feeding := pick(left, high, low), pick(left, low, high)
-	toward, back := pick(left, dag.Shl, dag.Srl), pick(left, dag.Srl, dag.Shl)
+	kept, feeding := pick.If(left, high, low), pick.If(left, low, high)
+	toward, back := pick.If(left, dag.Shl, dag.Srl), pick.If(left, dag.Srl, dag.Shl)
 	amountType := dag.ShiftAmountType(t)
 	if !isPowerOfTwo(width) {
 		if p.Type(amount).Bits() < amountType.Bits() {
@@ -146,7 +147,7 @@ func (p *pass) population(x dag.Value) dag.Value {
 
 func (p *pass) countZeros(op dag.Op, x dag.Value) dag.Value {
 	t, leading := p.Type(x), op == dag.Ctlz || op == dag.CtlzZeroUndef
-	defined, nonzero := pick(leading, dag.Ctlz, dag.Cttz), pick(leading, dag.CtlzZeroUndef, dag.CttzZeroUndef)
+	defined, nonzero := pick.If(leading, dag.Ctlz, dag.Cttz), pick.If(leading, dag.CtlzZeroUndef, dag.CttzZeroUndef)
 	width := p.Constant(int64(t.ElementBits()), t)
 	switch {
 	case op == nonzero && p.has(defined, t):

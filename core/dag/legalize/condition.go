@@ -3,6 +3,7 @@ package legalize
 import (
 	"dagbolt/core/apint"
 	"dagbolt/core/dag"
+	"dagbolt/core/pick"
 	"dagbolt/core/trace"
 	"dagbolt/core/vt"
 )
@@ -24,7 +25,7 @@ func (p *pass) adjacentConstant(v dag.Value, step int64, signed bool) dag.Value 
 		return dag.None
 	}
 	next := value.AddInt64(step)
-	if order := pick(signed, apint.Int.SCmp, apint.Int.UCmp)(next, value); int64(order) != step {
+	if order := pick.If(signed, apint.Int.SCmp, apint.Int.UCmp)(next, value); int64(order) != step {
 		return dag.None
 	}
 	return p.WideConstant(next, p.Type(v))
@@ -51,11 +52,11 @@ func (p *pass) splitIntCondition(n dag.Value) dag.Value {
 	t, c := p.Type(n), p.Cond(n)
 	if c.IsEquality() {
 		differ := p.Binary(dag.Or, p.Compare(t, x, y, dag.SetLT), p.Compare(t, x, y, dag.SetGT))
-		return pick(c == dag.SetNE, differ, p.invert(differ))
+		return pick.If(c == dag.SetNE, differ, p.invert(differ))
 	}
 	// Flipping the sign bits turns the signed order into the unsigned one, and back.
 	sign := apint.SignedMin(p.Type(x).ElementBits())
-	return p.mirror(t, p.withBits(dag.Xor, x, sign), pick(c.IsSigned(), c.Unsigned(), c.Signed()), p.withBits(dag.Xor, y, sign))
+	return p.mirror(t, p.withBits(dag.Xor, x, sign), pick.If(c.IsSigned(), c.Unsigned(), c.Signed()), p.withBits(dag.Xor, y, sign))
 }
 
 func (p *pass) splitFloatCondition(n dag.Value) dag.Value {
@@ -72,7 +73,7 @@ func (p *pass) splitFloatCondition(n dag.Value) dag.Value {
 		return dag.None
 	}
 	if c >= dag.SetEQ {
-		return p.Compare(t, x, y, pick(c == dag.SetNE, dag.SetUNE, c&dag.SetO))
+		return p.Compare(t, x, y, pick.If(c == dag.SetNE, dag.SetUNE, c&dag.SetO))
 	}
 	return p.invert(p.Compare(t, x, y, c.Inverse(false)))
 }
@@ -84,7 +85,7 @@ func (p *pass) mirror(t vt.Type, x dag.Value, c dag.Cond, y dag.Value) dag.Value
 	inverse := c.Inverse(compared.IsInt())
 	if !legal(c) && compared.IsInt() && !c.IsEquality() {
 		// Keeping a constant on the right lets it stay an immediate.
-		if next := p.adjacentConstant(y, pick[int64](c.Holds(0) == c.Holds(-1), 1, -1), c.IsSigned()); next != dag.None {
+		if next := p.adjacentConstant(y, pick.If[int64](c.Holds(0) == c.Holds(-1), 1, -1), c.IsSigned()); next != dag.None {
 			switch {
 			case legal(otherStrictness(c)):
 				return p.Compare(t, x, next, otherStrictness(c))

@@ -7,6 +7,7 @@ import (
 	"dagbolt/core/dag"
 	"dagbolt/core/dag/calls"
 	"dagbolt/core/fp"
+	"dagbolt/core/pick"
 	"dagbolt/core/trace"
 	"dagbolt/core/vt"
 )
@@ -79,7 +80,7 @@ func (p *pass) expandHalves(n dag.Value) (dag.Value, *trace.Rule) {
 	t := p.Type(n)
 	x, y := p.operands(n)
 	joins := p.Op(n) == dag.BuildPair
-	whole := pick(joins, t, p.Type(x))
+	whole := pick.If(joins, t, p.Type(x))
 	wide, width := vt.Int(whole.Bits()), whole.Bits()/2
 	switch {
 	case whole.IsFloat() && p.Legal.IsTypeLegal(whole) && !p.Legal.IsTypeLegal(wide):
@@ -94,7 +95,7 @@ func (p *pass) expandHalves(n dag.Value) (dag.Value, *trace.Rule) {
 func (p *pass) halvesThroughStack(n dag.Value, whole vt.Type) dag.Value {
 	slot := p.temporary(whole)
 	place := func(half int64) calls.Place {
-		return slot.At(p.DAG, pick(p.Legal.BigEndian, 1-half, half)*int64(whole.Bytes()/2))
+		return slot.At(p.DAG, pick.If(p.Legal.BigEndian, 1-half, half)*int64(whole.Bytes()/2))
 	}
 	x, y := p.operands(n)
 	if p.Op(n) == dag.BuildPair {
@@ -139,7 +140,7 @@ func (p *pass) saturatingConversion(n dag.Value) dag.Value {
 	// Both bounds are powers of two or zero, so they are exact, or else infinite.
 	below := p.FloatConstant(fp.FromInt(from, least, true).Bits, p.Type(x))
 	above := p.FloatConstant(fp.FromInt(from, greatest.ZExt(t.ElementBits()+1).AddInt64(1), false).Bits, p.Type(x))
-	result := p.Node(pick(signed || width < t.ElementBits(), dag.FPToSInt, dag.FPToUInt), t, x)
+	result := p.Node(pick.If(signed || width < t.ElementBits(), dag.FPToSInt, dag.FPToUInt), t, x)
 	result = p.Choose(p.test(x, dag.SetOGT, below), result, p.WideConstant(least, t))
 	result = p.Choose(p.test(x, dag.SetOGE, above), p.WideConstant(greatest, t), result)
 	if signed {

@@ -3,6 +3,7 @@ package legalize
 import (
 	"dagbolt/core/apint"
 	"dagbolt/core/dag"
+	"dagbolt/core/pick"
 	"dagbolt/core/vt"
 )
 
@@ -120,15 +121,7 @@ func (p *pass) clamp(x dag.Value, width int, signed bool) dag.Value {
 
 func isPowerOfTwo(n int) bool { return n&(n-1) == 0 }
 
-// pick returns the first if the condition holds, and otherwise the second.
-func pick[T any](condition bool, first, second T) T {
-	if condition {
-		return first
-	}
-	return second
-}
-
-func extensionFor(signed bool) dag.Op { return pick(signed, dag.SignExtend, dag.ZeroExtend) }
+func extensionFor(signed bool) dag.Op { return pick.If(signed, dag.SignExtend, dag.ZeroExtend) }
 
 // isSigned reports whether an operation reads or gives integers as signed numbers.
 func isSigned(op dag.Op) bool {

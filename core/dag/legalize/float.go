@@ -5,6 +5,7 @@ import (
 	"dagbolt/core/dag"
 	"dagbolt/core/fp"
 	"dagbolt/core/mir"
+	"dagbolt/core/pick"
 	"dagbolt/core/trace"
 	"dagbolt/core/vt"
 )
@@ -84,20 +85,20 @@ func (p *pass) throughWiderFloat(n dag.Value) dag.Value {
 	}
 	for i, arg := range args {
 		if from := p.Type(arg); isSmallFloat(from) {
-			args[i] = p.Node(dag.FPExtend, wide, p.Node(pick(from == vt.F16, dag.FP16ToFP, dag.BF16ToFP), vt.F32, p.softened(arg)))
+			args[i] = p.Node(dag.FPExtend, wide, p.Node(pick.If(from == vt.F16, dag.FP16ToFP, dag.BF16ToFP), vt.F32, p.softened(arg)))
 		}
 	}
 	narrow := func(t vt.Type, v dag.Value) dag.Value {
 		if !isSmallFloat(t) {
 			return v
 		}
-		return p.join(t, p.Node(pick(t == vt.F16, dag.FPToFP16, dag.FPToBF16), vt.I16, v))
+		return p.join(t, p.Node(pick.If(t == vt.F16, dag.FPToFP16, dag.FPToBF16), vt.I16, v))
 	}
 	if op == dag.FPRound {
 		return narrow(types[0], args[0])
 	}
 	for i, t := range types {
-		types[i] = pick(isSmallFloat(t), wide, t)
+		types[i] = pick.If(isSmallFloat(t), wide, t)
 	}
 	results := p.AppendResults(nil, p.operation(op, types, p.Flags(n), args), len(types))
 	for i, result := range results {
@@ -139,7 +140,7 @@ func (p *pass) expandFloat(n dag.Value) (dag.Value, *trace.Rule) {
 	case dag.FMinNum, dag.FMaxNum:
 		if p.Flags(n)&dag.NoNaNs != 0 {
 			y := p.Arg(n, 1)
-			return p.Choose(p.test(x, pick(op == dag.FMinNum, dag.SetOLT, dag.SetOGT), y), x, y), ruleFloatMin
+			return p.Choose(p.test(x, pick.If(op == dag.FMinNum, dag.SetOLT, dag.SetOGT), y), x, y), ruleFloatMin
 		}
 	case dag.IsFPClass:
 		return p.asTruth(p.Type(n), p.inClasses(x, fp.Class(p.Number(p.Arg(n, 1))))), ruleClass
@@ -153,7 +154,7 @@ func (p *pass) loadConstant(t vt.Type, lanes ...apint.Int) dag.Value {
 	bytes := make([]byte, 0, t.Bytes())
 	for _, lane := range lanes {
 		for i := range size {
-			bytes = append(bytes, lane.Byte(pick(p.Legal.BigEndian, size-1-i, i)))
+			bytes = append(bytes, lane.Byte(pick.If(p.Legal.BigEndian, size-1-i, i)))
 		}
 	}
 	return p.Load(t, dag.Entry, p.Pooled(bytes, t, t.Bytes()), p.constantMemory(t))
@@ -185,10 +186,10 @@ func (p *pass) floatMinOrMax(n dag.Value) dag.Value {
 		x = p.Choose(p.test(x, dag.SetUO, x), y, x)
 		y = p.Choose(p.test(y, dag.SetUO, y), x, y)
 	}
-	result := p.Choose(p.test(x, pick(smaller, dag.SetOLT, dag.SetOGT), y), x, y)
+	result := p.Choose(p.test(x, pick.If(smaller, dag.SetOLT, dag.SetOGT), y), x, y)
 	if flags&dag.NoSignedZeros == 0 {
 		// Equal numbers can differ only in the sign of zero.
-		either := p.bitcast(t, p.Binary(pick(smaller, dag.Or, dag.And), p.asInt(x), p.asInt(y)))
+		either := p.bitcast(t, p.Binary(pick.If(smaller, dag.Or, dag.And), p.asInt(x), p.asInt(y)))
 		result = p.Choose(p.test(x, dag.SetOEQ, y), either, result)
 	}
 	if flags&dag.NoNaNs == 0 {
@@ -244,7 +245,7 @@ func (p *pass) pin(n dag.Value) dag.Value {
 // roundedToOdd folds the bits of an integer of up to 64 that a double would round away into one, so that only a later step rounds.
 func (p *pass) roundedToOdd(x dag.Value, signed bool) dag.Value {
 	const dropped = 1<<12 - 1
-	x = p.Resize(pick(signed, dag.SignExtend, dag.ZeroExtend), vt.I64, x)
+	x = p.Resize(pick.If(signed, dag.SignExtend, dag.ZeroExtend), vt.I64, x)
 	magnitude := x
 	if signed {
 		magnitude = p.Node(dag.Abs, vt.I64, x)

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"dagbolt/core/dag"
+	"dagbolt/core/pick"
 	"dagbolt/core/trace"
 	"dagbolt/core/vt"
 )
@@ -45,7 +46,7 @@ func (p *pass) limbs(v dag.Value) []dag.Value {
 		if p.Op(v) == dag.Constant {
 			limbs[i] = p.WideConstant(p.Bits(v).Extract(i*limb.Bits(), limb.Bits()), limb)
 		} else {
-			limbs[i] = p.Resize(dag.AnyExtend, limb, pick(p.IsUndef(v), v, p.shift(dag.Srl, v, i*limb.Bits())))
+			limbs[i] = p.Resize(dag.AnyExtend, limb, pick.If(p.IsUndef(v), v, p.shift(dag.Srl, v, i*limb.Bits())))
 		}
 	}
 	return limbs
@@ -212,7 +213,7 @@ func (p *pass) compareLimbs(x dag.Value, c dag.Cond, y dag.Value) dag.Value {
 	truth := dag.None
 	for i := range left {
 		if top := i == len(left)-1; truth != dag.None || top || !p.IsInt(right[i], 0) {
-			truth = p.lessThanLimb(left[i], pick(top, c, dag.SetULT), right[i], truth)
+			truth = p.lessThanLimb(left[i], pick.If(top, c, dag.SetULT), right[i], truth)
 		}
 	}
 	if opposite {
@@ -234,7 +235,7 @@ func (p *pass) lessThanLimb(x dag.Value, c dag.Cond, y, below dag.Value) dag.Val
 
 func (p *pass) equalLimbs(x dag.Value, c dag.Cond, y dag.Value) dag.Value {
 	left, right, allOnes := p.limbs(x), p.limbs(y), p.IsInt(y, -1)
-	neutral := p.Constant(pick[int64](allOnes, -1, 0), p.Legal.WidestInt())
+	neutral := p.Constant(pick.If[int64](allOnes, -1, 0), p.Legal.WidestInt())
 	joined := neutral
 	for i, limb := range left {
 		if allOnes {
@@ -250,7 +251,7 @@ func (p *pass) equalLimbs(x dag.Value, c dag.Cond, y dag.Value) dag.Value {
 func (p *pass) limbPlace(memory vt.Type, limb int) (offset int, t vt.Type) {
 	low := limb * p.limbBits()
 	t = vt.Int(min(p.limbBits(), memory.Bits()-low))
-	return pick(p.Legal.BigEndian, memory.Bytes()-low/8-t.Bytes(), low/8), t
+	return pick.If(p.Legal.BigEndian, memory.Bytes()-low/8-t.Bytes(), low/8), t
 }
 
 func (p *pass) limbsInMemory(memory vt.Type) int {

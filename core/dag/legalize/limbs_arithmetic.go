@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"dagbolt/core/dag"
+	"dagbolt/core/pick"
 	"dagbolt/core/vt"
 )
 
@@ -15,7 +16,7 @@ func (p *pass) sumLimbs(op dag.Op, x, y dag.Value) []dag.Value {
 	}
 	limbs, others := p.limbs(x), p.limbs(y)
 	limb := p.Legal.WidestInt()
-	if carrying := pick(op == dag.Add, dag.UAddOCarry, dag.USubOCarry); p.has(carrying, limb) {
+	if carrying := pick.If(op == dag.Add, dag.UAddOCarry, dag.USubOCarry); p.has(carrying, limb) {
 		types := []vt.Type{limb, p.Legal.SetCCType(limb)}
 		carry := p.Zero(types[1])
 		for i := range limbs {
@@ -99,7 +100,7 @@ func (p *pass) wideningProduct(x, y dag.Value) (low, high dag.Value) {
 		x, y = y, x
 	}
 	if p.IsInt(y, 0) || p.IsInt(y, 1) || p.Op(x) == dag.Constant {
-		return p.Binary(dag.Mul, x, y), pick(p.IsInt(y, 1), p.Zero(p.Type(x)), p.Binary(dag.MulHU, x, y))
+		return p.Binary(dag.Mul, x, y), pick.If(p.IsInt(y, 1), p.Zero(p.Type(x)), p.Binary(dag.MulHU, x, y))
 	}
 	return p.pair(dag.UMulLoHi, x, y)
 }
@@ -113,7 +114,7 @@ func (p *pass) shiftLimbs(op dag.Op, limbs []dag.Value, amount dag.Value) []dag.
 		return p.listOf(both, both.Result(1))
 	}
 	last := len(limbs) - 1
-	fill := pick(op == dag.Sra, p.signs(limbs[last]), p.Zero(limb))
+	fill := pick.If(op == dag.Sra, p.signs(limbs[last]), p.Zero(limb))
 	if op == dag.Shl {
 		slices.Reverse(limbs)
 	}
@@ -160,10 +161,10 @@ func (p *pass) funnelLimbs(n dag.Value) dag.Value {
 	amount = p.Resize(dag.ZeroExtend, vt.I32, amount)
 	window, count := append(p.limbs(lows), p.limbs(highs)...), p.limbCount(p.Type(n))
 	for distance := count / 2; distance > 0; distance /= 2 {
-		takesLower := p.testImm(p.BinaryImm(dag.And, amount, int64(distance*p.limbBits())), pick(left, dag.SetNE, dag.SetEQ), 0)
+		takesLower := p.testImm(p.BinaryImm(dag.And, amount, int64(distance*p.limbBits())), pick.If(left, dag.SetNE, dag.SetEQ), 0)
 		window = p.collect(len(window)-distance, func(i int) dag.Value { return p.Choose(takesLower, window[i], window[i+distance]) })
 	}
 	return p.join(p.Type(n), p.collect(count, func(i int) dag.Value {
-		return p.funnelLimb(pick(left, dag.Fshl, dag.Fshr), window[i+1], window[i], amount)
+		return p.funnelLimb(pick.If(left, dag.Fshl, dag.Fshr), window[i+1], window[i], amount)
 	})...)
 }

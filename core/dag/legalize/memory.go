@@ -6,6 +6,7 @@ import (
 	"dagbolt/core/dag"
 	"dagbolt/core/dag/calls"
 	"dagbolt/core/mir"
+	"dagbolt/core/pick"
 	"dagbolt/core/trace"
 	"dagbolt/core/vt"
 )
@@ -66,7 +67,7 @@ func (p *pass) legalizeAccess(n dag.Value) (dag.Value, *trace.Rule) {
 	}
 	alignment, resizing := p.Legal.AlignmentAction(memory, p.Align(n)), dag.Legal
 	if t != memory {
-		resizing = pick(p.Op(n) == dag.Load, p.Legal.ExtLoadAction(t, memory), p.Legal.TruncStoreAction(t, memory))
+		resizing = pick.If(p.Op(n) == dag.Load, p.Legal.ExtLoadAction(t, memory), p.Legal.TruncStoreAction(t, memory))
 	}
 	if resizing != dag.Expand && (alignment == dag.Custom || resizing == dag.Custom) {
 		if lowered, rule := p.askTarget(n); lowered != dag.None {
@@ -98,7 +99,7 @@ func (p *pass) accessAsInteger(n dag.Value) (dag.Value, *trace.Rule) {
 
 func (p *pass) accessWholeBytes(n dag.Value) dag.Value {
 	t, access := p.actionType(n), p.Access(n)
-	narrow, bytes, wide := access.Type.Bits(), vt.Int(8*access.Type.Bytes()), pick(t == vt.I1, vt.I32, t)
+	narrow, bytes, wide := access.Type.Bits(), vt.Int(8*access.Type.Bytes()), pick.If(t == vt.I1, vt.I32, t)
 	if p.Op(n) == dag.Store {
 		x := p.Arg(n, 1)
 		if t == vt.I1 {
@@ -120,9 +121,9 @@ func (p *pass) accessWholeBytes(n dag.Value) dag.Value {
 // accessInTwo splits an integer access after some bytes.
 func (p *pass) accessInTwo(n dag.Value, first int) dag.Value {
 	t, access := p.actionType(n), p.Access(n)
-	lowBytes := pick(p.Legal.BigEndian, access.Type.Bytes()-first, first)
+	lowBytes := pick.If(p.Legal.BigEndian, access.Type.Bytes()-first, first)
 	low, high := vt.Int(8*lowBytes), vt.Int(access.Type.Bits()-8*lowBytes)
-	lowOffset, highOffset := pick(p.Legal.BigEndian, first, 0), pick(p.Legal.BigEndian, 0, first)
+	lowOffset, highOffset := pick.If(p.Legal.BigEndian, first, 0), pick.If(p.Legal.BigEndian, 0, first)
 	inHalves := t == doubled(low) && p.Legal.IsTypeLegal(low)
 	if p.Op(n) == dag.Store {
 		x := p.Arg(n, 1)
@@ -132,7 +133,7 @@ func (p *pass) accessInTwo(n dag.Value, first int) dag.Value {
 		}
 		return p.JoinChains(p.storePart(n, lowPart, low, lowOffset), p.storePart(n, highPart, high, highOffset))
 	}
-	part := pick(inHalves, low, t)
+	part := pick.If(inHalves, low, t)
 	lowPart, highPart := p.loadPart(n, dag.ZeroExt, part, low, lowOffset), p.loadPart(n, access.Extension, part, high, highOffset)
 	chain := p.JoinChains(lowPart.Result(1), highPart.Result(1))
 	if inHalves {
@@ -151,8 +152,8 @@ func (p *pass) resizeApart(n dag.Value) dag.Value {
 		}
 	}
 	if p.Op(n) == dag.Store {
-		return p.storePart(n, p.Node(pick(t.IsFloat(), dag.FPRound, dag.Truncate), held, p.Arg(n, 1)), access.Type, 0)
+		return p.storePart(n, p.Node(pick.If(t.IsFloat(), dag.FPRound, dag.Truncate), held, p.Arg(n, 1)), access.Type, 0)
 	}
 	load := p.loadPart(n, access.Extension, held, access.Type, 0)
-	return p.Merge(p.Node(pick(t.IsFloat(), dag.FPExtend, access.Extension.Op()), t, load), load.Result(1))
+	return p.Merge(p.Node(pick.If(t.IsFloat(), dag.FPExtend, access.Extension.Op()), t, load), load.Result(1))
 }

@@ -3,6 +3,7 @@ package legalize
 import (
 	"dagbolt/core/apint"
 	"dagbolt/core/dag"
+	"dagbolt/core/pick"
 	"dagbolt/core/trace"
 	"dagbolt/core/vt"
 )
@@ -104,7 +105,7 @@ func (p promotion) rewrite(n dag.Value) (dag.Value, *trace.Rule) {
 	case dag.MulHS, dag.MulHU:
 		return p.narrowed(t, p.highProduct(n)), rulePromoteExtended
 	case dag.SignExtend, dag.ZeroExtend, dag.AnyExtend, dag.Truncate:
-		extension := pick(op == dag.Truncate, dag.AnyExtend, op)
+		extension := pick.If(op == dag.Truncate, dag.AnyExtend, op)
 		return p.narrowed(t, p.Resize(extension, p.wide(t), p.extended(extension, p.Arg(n, 0)))), rulePromoteResize
 	case dag.SetCC:
 		return p.comparison(n)
@@ -146,16 +147,16 @@ func (p promotion) extendedOperands(n dag.Value) (x, y dag.Value) {
 
 func (p promotion) shifted(n dag.Value) (dag.Value, *trace.Rule) {
 	op := p.Op(n)
-	x := p.extended(pick(op == dag.Shl, dag.AnyExtend, extensionFor(op == dag.Sra)), p.Arg(n, 0))
+	x := p.extended(pick.If(op == dag.Shl, dag.AnyExtend, extensionFor(op == dag.Sra)), p.Arg(n, 0))
 	wide := p.NodeWithFlags(op, p.Type(x), p.Flags(n)&dag.Exact, x, p.extended(dag.ZeroExtend, p.Arg(n, 1)))
-	return p.narrowed(p.Type(n), wide), pick(op == dag.Shl, rulePromote, rulePromoteExtended)
+	return p.narrowed(p.Type(n), wide), pick.If(op == dag.Shl, rulePromote, rulePromoteExtended)
 }
 
 // logic extends a constant with zeros, as the immediates of logical instructions are, unless the operation is a "not".
 func (p promotion) logic(n dag.Value) dag.Value {
 	x, y := p.operands(n)
 	isImmediate := p.Op(y) == dag.Constant && !p.IsInt(y, -1)
-	y = p.extended(pick(isImmediate, dag.ZeroExtend, dag.AnyExtend), y)
+	y = p.extended(pick.If(isImmediate, dag.ZeroExtend, dag.AnyExtend), y)
 	return p.narrowed(p.Type(n), p.Binary(p.Op(n), p.extended(dag.AnyExtend, x), y))
 }
 
@@ -163,7 +164,7 @@ func (p promotion) highProduct(n dag.Value) dag.Value {
 	x, y := p.extendedOperands(n)
 	narrow, wide := p.Type(n).ElementBits(), p.Type(x).ElementBits()
 	if 2*narrow <= wide {
-		return p.shift(pick(isSigned(p.Op(n)), dag.Sra, dag.Srl), p.Binary(dag.Mul, x, y), narrow)
+		return p.shift(pick.If(isSigned(p.Op(n)), dag.Sra, dag.Srl), p.Binary(dag.Mul, x, y), narrow)
 	}
 	return p.Binary(p.Op(n), x, p.shift(dag.Shl, y, wide-narrow))
 }
@@ -173,7 +174,7 @@ func (p promotion) comparison(n dag.Value) (dag.Value, *trace.Rule) {
 	t, c := p.Type(n), p.Cond(n)
 	// Extending the sign keeps the unsigned order too, so it is the better choice where it costs nothing.
 	extension := extensionFor(c.IsSigned() || p.isSignExtended(x) && (p.isSignExtended(y) || p.Op(y) == dag.Constant))
-	rule := pick(p.wide(p.Type(x)) == p.Type(x), rulePromoteTruth, rulePromoteExtended)
+	rule := pick.If(p.wide(p.Type(x)) == p.Type(x), rulePromoteTruth, rulePromoteExtended)
 	truth := p.test(p.extended(extension, x), c, p.extended(extension, y))
 	if p.Legal.IsTypeLegal(t) {
 		return p.asTruth(t, truth), rule
@@ -187,7 +188,7 @@ func (p promotion) isSignExtended(v dag.Value) bool {
 
 func (p promotion) bitOperation(n dag.Value) dag.Value {
 	op, narrow := p.Op(n), p.Type(n).ElementBits()
-	x := p.extended(pick(op == dag.Ctlz, dag.ZeroExtend, dag.AnyExtend), p.Arg(n, 0))
+	x := p.extended(pick.If(op == dag.Ctlz, dag.ZeroExtend, dag.AnyExtend), p.Arg(n, 0))
 	extra := p.Type(x).ElementBits() - narrow
 	switch op {
 	case dag.Ctlz:
@@ -251,7 +252,7 @@ func (p *pass) asLogic(n dag.Value) dag.Value {
 	case dag.SetCC:
 		if x, y := p.operands(n); p.Cond(n).IsEquality() {
 			differ := p.Binary(dag.Xor, x, y)
-			return p.asTruth(t, pick(p.Cond(n) == dag.SetNE, differ, p.Not(differ)))
+			return p.asTruth(t, pick.If(p.Cond(n) == dag.SetNE, differ, p.Not(differ)))
 		}
 	}
 	return dag.None

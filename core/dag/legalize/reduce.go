@@ -2,6 +2,7 @@ package legalize
 
 import (
 	"dagbolt/core/dag"
+	"dagbolt/core/pick"
 	"dagbolt/core/trace"
 	"dagbolt/core/vt"
 )
@@ -48,7 +49,7 @@ func (p *pass) reduce(n dag.Value) dag.Value {
 	} else {
 		scalars = p.lanesOf(v)
 	}
-	return p.Node(pick(v.t.IsInt(), dag.AnyExtend, dag.Bitcast), p.Type(n), combineAll(scalars, combine))
+	return p.Node(pick.If(v.t.IsInt(), dag.AnyExtend, dag.Bitcast), p.Type(n), combineAll(scalars, combine))
 }
 
 // reduceRegister returns scalars that, combined, give the reduction of a legal vector.
@@ -61,7 +62,7 @@ func (p *pass) reduceRegister(n dag.Value, op dag.Op, x dag.Value) []dag.Value {
 	const fewLanes = 2
 	lanes := t.Lanes()
 	for ; lanes > fewLanes && p.has(dag.VectorShuffle, t) && !isMask(t); lanes /= 2 {
-		upper := p.shuffle(x, p.Undef(t), func(i int) int { return pick(i < lanes/2, i+lanes/2, -1) })
+		upper := p.shuffle(x, p.Undef(t), func(i int) int { return pick.If(i < lanes/2, i+lanes/2, -1) })
 		x = p.NodeWithFlags(op, t, p.Flags(n), x, upper)
 	}
 	return p.lanesOf(vector{t.WithLanes(lanes), p.listOf(x)})

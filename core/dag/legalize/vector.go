@@ -2,6 +2,7 @@ package legalize
 
 import (
 	"dagbolt/core/dag"
+	"dagbolt/core/pick"
 	"dagbolt/core/vt"
 )
 
@@ -36,7 +37,7 @@ func (p *pass) pieceType(v vector) vt.Type {
 // naturalPiece returns the legal vector type that suits t, or vt.None if its lanes are best held one by one.
 func (p *pass) naturalPiece(t vt.Type) vt.Type {
 	piece := p.Legal.Breakdown(t).Piece
-	return pick(piece.IsVector(), piece, vt.None)
+	return pick.If(piece.IsVector(), piece, vt.None)
 }
 
 func isMask(t vt.Type) bool { return t.IsVector() && t.Element() == vt.I1 }
@@ -205,7 +206,7 @@ func (p *pass) halveLanes(v vector, held vt.Type) []dag.Value {
 		if 2*k+1 < len(v.pieces) {
 			second = p.bitcast(packed, v.pieces[2*k+1])
 		}
-		return p.shuffle(first, second, func(i int) int { return 2*i + pick(p.Legal.BigEndian, 1, 0) })
+		return p.shuffle(first, second, func(i int) int { return 2*i + pick.If(p.Legal.BigEndian, 1, 0) })
 	})
 }
 

@@ -7,6 +7,7 @@ import (
 	"dagbolt/core/dag"
 	"dagbolt/core/dag/calls"
 	"dagbolt/core/mir"
+	"dagbolt/core/pick"
 	"dagbolt/core/trace"
 	"dagbolt/core/vt"
 )
@@ -34,7 +35,7 @@ func (p *pass) accessInPieces(n dag.Value) (dag.Value, *trace.Rule) {
 // may be an integer, or the vector's own type.
 func (p *pass) wordView(piece vt.Type, bytes int) vt.Type {
 	for word := min(8*(bytes&-bytes), p.limbBits(), piece.Bits()); word > piece.ElementBits(); word /= 2 {
-		if view := vt.Vector(pick(word == piece.Bits(), 0, piece.Bits()/word), vt.Int(word)); p.Legal.IsTypeLegal(view) {
+		if view := vt.Vector(pick.If(word == piece.Bits(), 0, piece.Bits()/word), vt.Int(word)); p.Legal.IsTypeLegal(view) {
 			return view
 		}
 	}
@@ -101,7 +102,7 @@ func (p *pass) fromAddressable(t vt.Type, x dag.Value) dag.Value {
 
 // laneIn returns the place of a lane of a vector in a stack slot. An index past the end stays within the slot.
 func (p *pass) laneIn(slot calls.Place, t vt.Type, index dag.Value) calls.Place {
-	index = p.BinaryImm(pick(isPowerOfTwo(t.Lanes()), dag.And, dag.UMin), index, int64(t.Lanes()-1))
+	index = p.BinaryImm(pick.If(isPowerOfTwo(t.Lanes()), dag.And, dag.UMin), index, int64(t.Lanes()-1))
 	size := t.Element().Bytes()
 	slot.Address = p.Binary(dag.Add, slot.Address, p.shift(dag.Shl, index, bits.TrailingZeros(uint(size))))
 	slot.Mem.Align, slot.Mem.Flags = min(slot.Mem.Align, uint32(size)), slot.Mem.Flags|mir.MemVariableOffset

@@ -6,6 +6,7 @@ import (
 
 	"dagbolt/core/apint"
 	"dagbolt/core/dag"
+	"dagbolt/core/pick"
 	"dagbolt/core/trace"
 	"dagbolt/core/vt"
 )
@@ -55,13 +56,13 @@ func (p *pass) expandVector(n dag.Value) (dag.Value, *trace.Rule) {
 
 // asScalar returns the legal integer of the same size as a vector, or vt.None.
 func (p *pass) asScalar(t vt.Type) vt.Type {
-	return pick(p.Legal.IsTypeLegal(vt.Int(t.Bits())) && !isMask(t), vt.Int(t.Bits()), vt.None)
+	return pick.If(p.Legal.IsTypeLegal(vt.Int(t.Bits())) && !isMask(t), vt.Int(t.Bits()), vt.None)
 }
 
 // halfOfPair returns the type of each register of a pair of vector registers, or vt.None if t is no such pair.
 func (p *pass) halfOfPair(t vt.Type) vt.Type {
 	half := t.WithLanes(t.Lanes() / 2)
-	return pick(t.IsVector() && !isMask(t) && half.Bits() > p.limbBits() && p.Legal.IsTypeLegal(half), half, vt.None)
+	return pick.If(t.IsVector() && !isMask(t) && half.Bits() > p.limbBits() && p.Legal.IsTypeLegal(half), half, vt.None)
 }
 
 // inSingles returns a vector with each pair that holds it cut in two.
@@ -166,7 +167,7 @@ func (p *pass) expandOnMask(n dag.Value, mask vt.Type) (dag.Value, *trace.Rule) 
 	case op == dag.Bitcast:
 		return p.regroup(n), ruleRegroup
 	case isExtension(op):
-		return p.Choose(p.Arg(n, 0), p.Constant(pick[int64](op == dag.ZeroExtend, 1, -1), t), p.Zero(t)), ruleThroughLanes
+		return p.Choose(p.Arg(n, 0), p.Constant(pick.If[int64](op == dag.ZeroExtend, 1, -1), t), p.Zero(t)), ruleThroughLanes
 	case op != dag.Select && (op < dag.BuildVector || op > dag.VectorShuffle):
 		return dag.None, nil
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"dagbolt/core/dag"
+	"dagbolt/core/pick"
 	"dagbolt/core/trace"
 	"dagbolt/core/vt"
 )
@@ -70,7 +71,7 @@ func (p *pass) moveOneLane(n dag.Value) dag.Value {
 	case i < 0 || i >= v.t.Lanes():
 		return p.Undef(t)
 	case p.Op(n) == dag.ExtractVectorElt:
-		return p.Node(pick(t.IsInt(), dag.AnyExtend, dag.Bitcast), t, p.lane(v, i))
+		return p.Node(pick.If(t.IsInt(), dag.AnyExtend, dag.Bitcast), t, p.lane(v, i))
 	}
 	x, piece := p.asElement(t, p.Arg(n, 1)), p.pieceType(v)
 	if piece == vt.None {
@@ -96,7 +97,7 @@ func (p *pass) laneSource(n dag.Value, i int) (arg, lane int) {
 	case dag.VectorShuffle:
 		i = int(p.Mask(n)[i])
 	}
-	return i / lanes * min(i+1, 1), pick(i < 0, -1, i%lanes)
+	return i / lanes * min(i+1, 1), pick.If(i < 0, -1, i%lanes)
 }
 
 func (p *pass) vectorOperands(n dag.Value) []vector {
@@ -160,9 +161,9 @@ func (p *pass) gatherRun(n dag.Value, sources []vector, piece vt.Type, k int) da
 		}
 		return p.run(sources[origins[step].arg], piece, origins[step].run)
 	}
-	result := p.shuffle(runAt(0), runAt(1), func(i int) int { return pick(places[i] < 2*lanes, places[i], -1) })
+	result := p.shuffle(runAt(0), runAt(1), func(i int) int { return pick.If(places[i] < 2*lanes, places[i], -1) })
 	for step := 2; step < len(origins); step++ {
-		result = p.shuffle(result, runAt(step), func(i int) int { return pick(places[i]/lanes == step, lanes+places[i]%lanes, i) })
+		result = p.shuffle(result, runAt(step), func(i int) int { return pick.If(places[i]/lanes == step, lanes+places[i]%lanes, i) })
 	}
 	return result
 }
@@ -184,7 +185,7 @@ func isExtension(op dag.Op) bool { return op >= dag.SignExtend && op <= dag.AnyE
 
 func (p *pass) breakLaneWise(n dag.Value) (dag.Value, *trace.Rule) {
 	op, t, data, x := p.Op(n), p.Type(n), p.dataType(n), p.Arg(n, 0)
-	if p.naturalPiece(pick(data == vt.None, t, data)) == vt.None {
+	if p.naturalPiece(pick.If(data == vt.None, t, data)) == vt.None {
 		return p.unroll(n), ruleScalarize
 	}
 	switch {
@@ -192,7 +193,7 @@ func (p *pass) breakLaneWise(n dag.Value) (dag.Value, *trace.Rule) {
 		return p.expand(n)
 	case isExtension(op) && p.isWideMask(p.Type(x)):
 		filled := p.assemble(t, p.cut(p.vectorOf(x), p.naturalPiece(t)))
-		return pick(op == dag.ZeroExtend, p.BinaryImm(dag.And, filled, 1), filled), ruleWideMask
+		return pick.If(op == dag.ZeroExtend, p.BinaryImm(dag.And, filled, 1), filled), ruleWideMask
 	case isMask(t) && op != dag.SetCC:
 		if logic := p.asLogic(n); logic != dag.None {
 			return logic, ruleWideMask
@@ -227,7 +228,7 @@ func (p *pass) inRuns(n dag.Value, data vt.Type) (dag.Value, *trace.Rule) {
 	}
 	if data == vt.None {
 		data = p.pieceType(p.vectorOf(p.Arg(n, p.NumArgs(n)-1)))
-		data = pick(data == vt.None, p.naturalPiece(t), data)
+		data = pick.If(data == vt.None, p.naturalPiece(t), data)
 	}
 	lanes := p.runLength(n, data)
 	// A spare lane could divide by zero, and is not worth a library call.
@@ -250,12 +251,12 @@ func (p *pass) inRuns(n dag.Value, data vt.Type) (dag.Value, *trace.Rule) {
 		}
 		return p.NodeWithFlags(op, piece, p.Flags(n), args...)
 	})
-	return p.assemble(t, pieces), pick(lanes < t.Lanes(), ruleSplitVector, pick(lanes > t.Lanes(), ruleWidenVector, ruleWideMask))
+	return p.assemble(t, pieces), pick.If(lanes < t.Lanes(), ruleSplitVector, pick.If(lanes > t.Lanes(), ruleWidenVector, ruleWideMask))
 }
 
 // runType returns the type of a run of lanes of t, in an operation on the given data.
 func (p *pass) runType(t, data vt.Type, lanes int) vt.Type {
-	return pick(p.isWideMask(t), data.AsInt(), t).WithLanes(lanes)
+	return pick.If(p.isWideMask(t), data.AsInt(), t).WithLanes(lanes)
 }
 
 // runLength returns the most lanes for which all vector types of a node are legal, or 0.
@@ -298,7 +299,7 @@ func (p *pass) unroll(n dag.Value) dag.Value {
 	types := p.AppendTypes(make([]vt.Type, 0, 2), n)
 	for r, t := range types {
 		isTruth := op == dag.SetCC || op == dag.IsFPClass || r == 1 && op >= dag.SAddO && op <= dag.USubOCarry
-		types[r] = pick(isTruth, vt.I1, t.Element())
+		types[r] = pick.If(isTruth, vt.I1, t.Element())
 	}
 	scalars := p.collect(lanes, func(lane int) dag.Value {
 		for i, source := range sources {
@@ -321,7 +322,7 @@ func (p *pass) unroll(n dag.Value) dag.Value {
 	return p.Merge(p.collect(len(types), func(r int) dag.Value {
 		t := p.Type(n.Result(r))
 		return p.assemble(t, p.collect(lanes, func(lane int) dag.Value {
-			return p.asElement(t, pick(len(types) == 1, scalars[lane], scalars[lane].Result(r)))
+			return p.asElement(t, pick.If(len(types) == 1, scalars[lane], scalars[lane].Result(r)))
 		}))
 	})...)
 }

@@ -7,8 +7,10 @@ import (
 	"dagbolt/core/dag"
 	"dagbolt/core/fp"
 	"dagbolt/core/gisel/generic"
+	"dagbolt/core/libcall"
 	"dagbolt/core/mach"
 	"dagbolt/core/mir"
+	"dagbolt/core/pick"
 	"dagbolt/core/trace"
 	"dagbolt/core/vt"
 )
@@ -57,7 +59,11 @@ func (l *Legalizer) floatConstant(t vt.Type, value float64) mach.Reg {
 	return l.Bits(t, fp.FromFloat64(t, value).Bits)
 }
 
-var arithmeticStems = map[mach.Opcode]string{generic.FAdd: "add", generic.FSub: "sub", generic.FMul: "mul", generic.FDiv: "div"}
+// nodeKinds gives the DAG's name, by which libcall knows it, to each arithmetic operation that may become a call.
+var nodeKinds = map[mach.Opcode]dag.Op{
+	generic.FAdd: dag.FAdd, generic.FSub: dag.FSub, generic.FMul: dag.FMul, generic.FDiv: dag.FDiv,
+	generic.SDiv: dag.SDiv, generic.UDiv: dag.UDiv, generic.SRem: dag.SRem, generic.URem: dag.URem,
+}
 
 func (l *Legalizer) floatArithmetic(in *mir.Instr, t vt.Type) mach.Reg {
 	var operands []mach.Reg
@@ -68,9 +74,9 @@ func (l *Legalizer) floatArithmetic(in *mir.Instr, t vt.Type) mach.Reg {
 	case isHalf(t):
 		return l.Op(generic.FPTrunc, t, l.Op(in.Op, vt.F32, operands...))
 	case in.Op == generic.FSqrt:
-		return l.Library(generic.MathName("sqrt", t), t, operands...)
+		return l.Library(libcall.Math("sqrt", t), t, operands...)
 	}
-	return l.Library("__"+arithmeticStems[in.Op]+generic.Mode(t)+"3", t, operands...)
+	return l.Library(libcall.Runtime(nodeKinds[in.Op], t, t), t, operands...)
 }
 
 // changeSign works on the bits, which leaves a NaN as it is in all else.
@@ -95,20 +101,21 @@ func (l *Legalizer) resizeFloat(t vt.Type, x mach.Reg) mach.Reg {
 	case isHalf(from) && t != vt.F32:
 		return l.Op(generic.FPExt, t, l.atLeastSingle(x))
 	default:
-		return l.Library(pick(from.Bits() < t.Bits(), "__extend", "__trunc")+generic.Mode(from)+generic.Mode(t)+"2", t, x)
+		return l.Library(libcall.Runtime(pick.If(from.Bits() < t.Bits(), dag.FPExtend, dag.FPRound), from, t), t, x)
 	}
 }
 
 func (l *Legalizer) toFloat(t vt.Type, x mach.Reg, signed bool) mach.Reg {
-	width, extension := l.Type(x).Bits(), pick(signed, generic.SExt, generic.ZExt)
+	width, extension := l.Type(x).Bits(), pick.If(signed, generic.SExt, generic.ZExt)
+	conversion := pick.If(signed, generic.SIToFP, generic.UIToFP)
 	switch {
 	case width > 2*wordBits:
 		l.Fail("a conversion from %s to %s", l.Type(x), t)
 	case t == vt.BF16 && width > wordBits:
-		return l.Op(generic.FPTrunc, t, l.Op(pick(signed, generic.SIToFP, generic.UIToFP), vt.F64, l.roundToOdd(l.Resize(extension, vt.I64, x), signed)))
+		return l.Op(generic.FPTrunc, t, l.Op(conversion, vt.F64, l.roundToOdd(l.Resize(extension, vt.I64, x), signed)))
 	case isHalf(t):
 		// A double holds the integer exactly, or else the half is infinite anyway, so only one step rounds.
-		return l.Op(generic.FPTrunc, t, l.Op(pick(signed, generic.SIToFP, generic.UIToFP), pick(t == vt.F16, vt.F32, vt.F64), x))
+		return l.Op(generic.FPTrunc, t, l.Op(conversion, pick.If(t == vt.F16, vt.F32, vt.F64), x))
 	case width < wordBits:
 		return l.Op(generic.SIToFP, t, l.Op(extension, word, x))
 	case width == wordBits && l.isLegal(t):
@@ -119,8 +126,8 @@ func (l *Legalizer) toFloat(t vt.Type, x mach.Reg, signed bool) mach.Reg {
 		}
 		return l.Op(generic.FPTrunc, t, exact)
 	}
-	x = l.Resize(extension, pick(width > wordBits, vt.I64, word), x)
-	return l.Library(pick(signed, "__float", "__floatun")+generic.Mode(l.Type(x))+generic.Mode(t), t, x)
+	x = l.Resize(extension, pick.If(width > wordBits, vt.I64, word), x)
+	return l.Library(libcall.Runtime(pick.If(signed, dag.SIntToFP, dag.UIntToFP), l.Type(x), t), t, x)
 }
 
 // roundToOdd folds the bits of a 64-bit integer that a double would round away into one, so that only a later step rounds.
@@ -148,8 +155,9 @@ func (l *Legalizer) toInteger(t vt.Type, x mach.Reg, signed bool) mach.Reg {
 		moved := l.Binary(generic.FSub, x, l.Choose(isSmall, l.floatConstant(from, 0), l.floatConstant(from, -signBit)))
 		return l.Binary(generic.Xor, l.Op(generic.FPToSI, word, moved), l.Choose(isSmall, l.constant(0), l.constant(signBit)))
 	}
-	wide := pick(t == word, word, vt.I64)
-	return l.Resize(generic.AnyExt, t, l.Library(pick(signed, "__fix", "__fixuns")+generic.Mode(from)+generic.Mode(wide), wide, x))
+	wide := pick.If(t == word, word, vt.I64)
+	name := libcall.Runtime(pick.If(signed, dag.FPToSInt, dag.FPToUInt), from, wide)
+	return l.Resize(generic.AnyExt, t, l.Library(name, wide, x))
 }
 
 func (l *Legalizer) toIntegerWithinRange(t vt.Type, x mach.Reg, signed bool) mach.Reg {
@@ -158,19 +166,18 @@ func (l *Legalizer) toIntegerWithinRange(t vt.Type, x mach.Reg, signed bool) mac
 	if signed {
 		least, greatest, bound = apint.SignedMin(width), apint.SignedMax(width), bound/2
 	}
-	result := l.Op(pick(signed, generic.FPToSI, generic.FPToUI), t, x)
+	result := l.Op(pick.If(signed, generic.FPToSI, generic.FPToUI), t, x)
 	result = l.Choose(l.Compare(dag.SetOGE, x, l.floatConstant(from, bound)), l.Bits(t, greatest), result)
-	result = l.Choose(l.Compare(dag.SetOLE, x, l.floatConstant(from, pick(signed, -bound, 0))), l.Bits(t, least), result)
+	result = l.Choose(l.Compare(dag.SetOLE, x, l.floatConstant(from, pick.If(signed, -bound, 0))), l.Bits(t, least), result)
 	return l.Choose(l.Compare(dag.SetUO, x, x), l.Constant(t, 0), result)
 }
 
-// compareFloats returns a word that is 1 or 0. A library routine's result has the sign of the difference, and for NaN a sign
-// that makes the routine's own relation false.
+// compareFloats returns a word that is 1 or 0.
 func (l *Legalizer) compareFloats(c dag.Cond, x, y mach.Reg) mach.Reg {
 	t := l.Type(x)
 	switch {
 	case c == dag.SetFalse || c == dag.SetTrue:
-		return l.constant(pick[int64](c == dag.SetTrue, 1, 0))
+		return l.constant(pick.If[int64](c == dag.SetTrue, 1, 0))
 	case isHalf(t) || l.isLegal(t):
 		return l.CompareAs(word, c, l.atLeastSingle(x), l.atLeastSingle(y))
 	case c == dag.SetONE:
@@ -178,11 +185,6 @@ func (l *Legalizer) compareFloats(c dag.Cond, x, y mach.Reg) mach.Reg {
 	case c == dag.SetO, c >= dag.SetUEQ && c != dag.SetUNE:
 		return l.BinaryImm(generic.Xor, l.compareFloats(c.Inverse(false), x, y), 1)
 	}
-	stem, onResult := "unord", dag.SetNE
-	if c == dag.SetUNE {
-		stem = "ne"
-	} else if c != dag.SetUO {
-		stem, onResult = c.String()[len("seto"):], c-dag.SetOEQ+dag.SetEQ
-	}
-	return l.CompareAs(word, onResult, l.Library("__"+stem+generic.Mode(t)+"2", word, x, y), l.constant(0))
+	name, withZero := libcall.Comparison(c, t)
+	return l.CompareAs(word, withZero, l.Library(name, word, x, y), l.constant(0))
 }

@@ -221,10 +221,3 @@ func (l *Legalizer) phi(in *mir.Instr) *trace.Rule {
 	}
 	return ruleNarrow
 }
-
-func pick[T any](first bool, a, b T) T {
-	if first {
-		return a
-	}
-	return b
-}

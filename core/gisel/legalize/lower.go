@@ -6,6 +6,7 @@ import (
 	"dagbolt/core/gisel/generic"
 	"dagbolt/core/mach"
 	"dagbolt/core/mir"
+	"dagbolt/core/pick"
 	"dagbolt/core/vt"
 )
 
@@ -49,7 +50,7 @@ func (l *Legalizer) lowerValue(in *mir.Instr, t vt.Type, x mach.Reg) mach.Reg {
 		sign := l.sign(x)
 		return l.Binary(generic.Sub, l.Binary(generic.Xor, x, sign), sign)
 	case generic.SCmp, generic.UCmp:
-		less := pick(op == generic.SCmp, dag.SetLT, dag.SetULT)
+		less := pick.If(op == generic.SCmp, dag.SetLT, dag.SetULT)
 		return l.Binary(generic.Sub, l.Op(generic.ZExt, t, l.Compare(less, in.Reg(2), x)), l.Op(generic.ZExt, t, l.Compare(less, x, in.Reg(2))))
 	case generic.Fshl, generic.Fshr:
 		return l.funnel(op == generic.Fshl, x, in.Reg(2), in.Reg(3))
@@ -106,7 +107,7 @@ func (l *Legalizer) funnel(isLeft bool, high, low, amount mach.Reg) mach.Reg {
 	width := int64(t.Bits())
 	switch {
 	case width == 1:
-		return pick(isLeft, high, low)
+		return pick.If(isLeft, high, low)
 	case high == low && l.Legal.IsLegal(dag.Rotr, t) && isLeft:
 		return l.Binary(generic.Rotr, high, l.Binary(generic.Sub, l.constant(0), amount))
 	case high == low && l.Legal.IsLegal(dag.Rotr, t):
@@ -144,12 +145,12 @@ func (l *Legalizer) withOverflow(op mach.Opcode, x, y mach.Reg) (result, overflo
 	case generic.USubO:
 		return l.Binary(generic.Sub, x, y), l.Compare(dag.SetULT, x, y)
 	case generic.SAddO, generic.SSubO:
-		result = l.Binary(pick(op == generic.SAddO, generic.Add, generic.Sub), x, y)
-		other := l.Binary(generic.Xor, y, pick(op == generic.SAddO, result, x))
+		result = l.Binary(pick.If(op == generic.SAddO, generic.Add, generic.Sub), x, y)
+		other := l.Binary(generic.Xor, y, pick.If(op == generic.SAddO, result, x))
 		return result, l.isNegative(l.Binary(generic.And, l.Binary(generic.Xor, result, x), other))
 	}
 	t := l.Type(x)
-	wide, extension := vt.Int(2*t.Bits()), pick(op == generic.SMulO, generic.SExt, generic.ZExt)
+	wide, extension := vt.Int(2*t.Bits()), pick.If(op == generic.SMulO, generic.SExt, generic.ZExt)
 	exact := l.Binary(generic.Mul, l.Op(extension, wide, x), l.Op(extension, wide, y))
 	result = l.Op(generic.Trunc, t, exact)
 	return result, l.Compare(dag.SetNE, exact, l.Op(extension, wide, result))
@@ -161,7 +162,7 @@ func (l *Legalizer) saturating(op mach.Opcode, x, y mach.Reg) mach.Reg {
 	if op == generic.SShlSat || op == generic.UShlSat {
 		amount := l.Resize(generic.ZExt, word, y)
 		result = l.Binary(generic.Shl, x, amount)
-		overflowed = l.Compare(dag.SetNE, l.Binary(pick(op == generic.SShlSat, generic.AShr, generic.LShr), result, amount), x)
+		overflowed = l.Compare(dag.SetNE, l.Binary(pick.If(op == generic.SShlSat, generic.AShr, generic.LShr), result, amount), x)
 	} else {
 		result, overflowed = l.withOverflow(op-generic.SAddSat+generic.SAddO, x, y)
 	}

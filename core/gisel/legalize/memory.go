@@ -5,6 +5,7 @@ import (
 	"dagbolt/core/gisel/generic"
 	"dagbolt/core/mach"
 	"dagbolt/core/mir"
+	"dagbolt/core/pick"
 	"dagbolt/core/trace"
 	"dagbolt/core/vt"
 )
@@ -16,7 +17,7 @@ var ruleSplitAccess = trace.Needed("gisel-split-access",
 func (l *Legalizer) access(in *mir.Instr) *trace.Rule {
 	t, mem := l.Type(in.Reg(0)), *l.Func.Mem(in.Mem)
 	size := int(mem.Size)
-	inMemory := pick(t == word, vt.Int(8*size), t)
+	inMemory := pick.If(t == word, vt.Int(8*size), t)
 	action := l.Legal.AlignmentAction(inMemory, int(mem.Align))
 	if l.isLegal(t) && size != 3 && (action == dag.Legal || action == dag.Custom && t == word) {
 		return nil
@@ -54,12 +55,12 @@ type pieces struct {
 }
 
 func (p pieces) at(low, count int) generic.Place {
-	return p.At(p.place, int64(pick(p.Legal.BigEndian, p.size-low-count, low)))
+	return p.At(p.place, int64(pick.If(p.Legal.BigEndian, p.size-low-count, low)))
 }
 
 func (p pieces) load(low, count int) mach.Reg {
 	place := p.at(low, count)
-	value := p.Op(pick(count < 4, generic.ZExtLoad, generic.Load), word, place.Address)
+	value := p.Op(pick.If(count < 4, generic.ZExtLoad, generic.Load), word, place.Address)
 	p.Describe(place.Mem, count, mir.MemLoad)
 	return value
 }

@@ -5,8 +5,10 @@ import (
 
 	"dagbolt/core/dag"
 	"dagbolt/core/gisel/generic"
+	"dagbolt/core/libcall"
 	"dagbolt/core/mach"
 	"dagbolt/core/mir"
+	"dagbolt/core/pick"
 	"dagbolt/core/trace"
 	"dagbolt/core/vt"
 )
@@ -188,9 +190,8 @@ func (l *Legalizer) divide(in *mir.Instr) *trace.Rule {
 		l.define(in.Reg(0), []mach.Reg{result, l.constant(0)}[:len(divisor)]...)
 		return ruleNarrow
 	}
-	name := "__" + pick(signed, "", "u") + pick(in.Op == generic.SDiv || in.Op == generic.UDiv, "div", "mod") + "di3"
 	x, y := l.Join(vt.I64, l.extended(in.Reg(1), signed, 0)), l.Join(vt.I64, l.extended(in.Reg(2), signed, 0))
-	l.replace(in.Reg(0), l.Resize(generic.AnyExt, t, l.Library(name, vt.I64, x, y)))
+	l.replace(in.Reg(0), l.Resize(generic.AnyExt, t, l.Library(libcall.Runtime(nodeKinds[in.Op], vt.I64, vt.I64), vt.I64, x, y)))
 	return ruleCall
 }
 
@@ -267,7 +268,8 @@ func (l *Legalizer) compare(c dag.Cond, a, b mach.Reg) mach.Reg {
 	}
 	result := l.CompareAs(word, c.Unsigned(), x[0], y[0])
 	for i := 1; i <= top; i++ {
-		result = l.Choose(l.CompareAs(word, dag.SetEQ, x[i], y[i]), result, l.CompareAs(word, pick(i == top, c, c.Unsigned()), x[i], y[i]))
+		relation := pick.If(i == top, c, c.Unsigned())
+		result = l.Choose(l.CompareAs(word, dag.SetEQ, x[i], y[i]), result, l.CompareAs(word, relation, x[i], y[i]))
 	}
 	return result
 }
@@ -288,5 +290,5 @@ func (l *Legalizer) count(op mach.Opcode, x mach.Reg) mach.Reg {
 			total = l.Choose(l.CompareAs(word, dag.SetNE, w, l.constant(0)), l.Op(op, word, w), l.BinaryImm(generic.Add, total, wordBits))
 		}
 	}
-	return l.BinaryImm(generic.Add, total, pick(op == generic.Ctlz, int64(l.Type(x).Bits()-wordBits*len(words)), 0))
+	return l.BinaryImm(generic.Add, total, pick.If(op == generic.Ctlz, int64(l.Type(x).Bits()-wordBits*len(words)), 0))
 }

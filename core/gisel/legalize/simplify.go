@@ -8,6 +8,7 @@ import (
 	"dagbolt/core/gisel/generic"
 	"dagbolt/core/mach"
 	"dagbolt/core/mir"
+	"dagbolt/core/pick"
 	"dagbolt/core/trace"
 )
 
@@ -131,7 +132,7 @@ func (l *Legalizer) fold(in *mir.Instr) mach.Reg {
 	switch node := generic.Node(in.Op); {
 	case in.Op == generic.ICmp:
 		c := dag.Cond(in.Operands[1].Imm)
-		result = apint.FromBool(c.Holds(pick(c.IsSigned(), values[0].SCmp(values[1]), values[0].UCmp(values[1])))).ZExt(wordBits)
+		result = apint.FromBool(c.Holds(pick.If(c.IsSigned(), values[0].SCmp(values[1]), values[0].UCmp(values[1])))).ZExt(wordBits)
 	case in.Op == generic.SExtInReg:
 		result = values[0].Trunc(int(in.Operands[2].Imm))
 	case in.Op == generic.PtrToInt || in.Op == generic.IntToPtr:
@@ -165,13 +166,13 @@ func (l *Legalizer) invert(in *mir.Instr) mach.Reg {
 func (l *Legalizer) redundant(in *mir.Instr) mach.Reg {
 	switch in.Op {
 	case generic.SExtInReg:
-		return pick(l.of(in.Reg(1)).signs > wordBits-int(in.Operands[2].Imm), in.Reg(1), mach.NoReg)
+		return pick.If(l.of(in.Reg(1)).signs > wordBits-int(in.Operands[2].Imm), in.Reg(1), mach.NoReg)
 	case generic.Select:
 		c, isConstant := l.valueOf(in.Reg(1))
-		return pick(isConstant || in.Reg(2) == in.Reg(3), pick(c != 0, in.Reg(2), in.Reg(3)), mach.NoReg)
+		return pick.If(isConstant || in.Reg(2) == in.Reg(3), pick.If(c != 0, in.Reg(2), in.Reg(3)), mach.NoReg)
 	case generic.ICmp:
 		isTruth := l.of(in.Reg(2)).zeros|1 == ^uint32(0)
-		return pick(isTruth && dag.Cond(in.Operands[1].Imm) == dag.SetNE && l.isValue(in.Reg(3), 0), in.Reg(2), mach.NoReg)
+		return pick.If(isTruth && dag.Cond(in.Operands[1].Imm) == dag.SetNE && l.isValue(in.Reg(3), 0), in.Reg(2), mach.NoReg)
 	}
 	if in.Op != generic.PtrAdd && (in.Op < generic.Add || in.Op > generic.Rotr) {
 		return mach.NoReg
@@ -205,7 +206,7 @@ func (l *Legalizer) cheaper(in *mir.Instr) mach.Reg {
 	case in.Op == generic.Sub:
 		return l.BinaryImm(generic.Add, x, -c)
 	case isPower && (in.Op == generic.Mul || in.Op == generic.UDiv):
-		return l.BinaryImm(pick(in.Op == generic.Mul, generic.Shl, generic.LShr), x, shift)
+		return l.BinaryImm(pick.If(in.Op == generic.Mul, generic.Shl, generic.LShr), x, shift)
 	case isPower && in.Op == generic.URem:
 		return l.BinaryImm(generic.And, x, c-1)
 	case inner != nil && inner.Op == in.Op && inner.Block == in.Block && in.Op >= generic.And && in.Op <= generic.Xor:

@@ -10,8 +10,10 @@ import (
 	"dagbolt/core/gisel/generic"
 	"dagbolt/core/ir"
 	"dagbolt/core/ir/intrinsic"
+	"dagbolt/core/libcall"
 	"dagbolt/core/mach"
 	"dagbolt/core/mir"
+	"dagbolt/core/pick"
 	"dagbolt/core/vt"
 )
 
@@ -81,14 +83,14 @@ func (t *Translator) carrylessProduct(x, y mach.Reg) mach.Reg {
 // fixedPoint computes in twice the width, where nothing overflows. The name is like "smul.fix.sat".
 func (t *Translator) fixedPoint(name string, x, y mach.Reg, scale int64) mach.Reg {
 	narrow, signed := t.Type(x), name[0] == 's'
-	wide, extension := vt.Int(2*narrow.Bits()), pick(signed, generic.SExt, generic.ZExt)
+	wide, extension := vt.Int(2*narrow.Bits()), pick.If(signed, generic.SExt, generic.ZExt)
 	x, y = t.Op(extension, wide, x), t.Op(extension, wide, y)
 	var exact mach.Reg
 	if strings.HasPrefix(name[1:], "mul") {
-		exact = t.BinaryImm(pick(signed, generic.AShr, generic.LShr), t.Binary(generic.Mul, x, y), scale)
+		exact = t.BinaryImm(pick.If(signed, generic.AShr, generic.LShr), t.Binary(generic.Mul, x, y), scale)
 	} else {
 		x = t.BinaryImm(generic.Shl, x, scale)
-		if exact = t.Binary(pick(signed, generic.SDiv, generic.UDiv), x, y); signed {
+		if exact = t.Binary(pick.If(signed, generic.SDiv, generic.UDiv), x, y); signed {
 			// As in LLVM, the quotient is rounded down.
 			isInexact := t.Compare(dag.SetNE, t.Binary(generic.Mul, exact, y), x)
 			isNegative := t.Compare(dag.SetLT, t.Binary(generic.Xor, x, y), t.Constant(wide, 0))
@@ -163,7 +165,7 @@ func (t *Translator) mathRoutine(name string, result vt.Type, arguments ...mach.
 	case held.IsVector():
 		t.Fail("%s on vectors", name)
 	case held.Bits() < vt.F32.Bits():
-		wide := pick(name == "fma", vt.F64, vt.F32) // Only a double holds enough of the sum to round it twice.
+		wide := pick.If(name == "fma", vt.F64, vt.F32) // Only a double holds enough of the sum to round it twice.
 		for i, argument := range arguments {
 			if t.Type(argument) == held {
 				arguments[i] = t.Op(generic.FPExt, wide, argument)
@@ -174,16 +176,16 @@ func (t *Translator) mathRoutine(name string, result vt.Type, arguments ...mach.
 		}
 		return t.Op(generic.FPTrunc, held, t.mathRoutine(name, wide, arguments...))
 	case name == "powi":
-		return t.Library("__powi"+generic.Mode(held)+"2", result, arguments...)
+		return t.Library(libcall.Runtime(dag.FPowI, held, held), result, arguments...)
 	}
-	return t.Library(generic.MathName(name, held), result, arguments...)
+	return t.Library(libcall.Math(name, held), result, arguments...)
 }
 
 // extremum orders -0 below +0. Equal operands differ at most in their sign, so their bits can be merged.
 func (t *Translator) extremum(x, y mach.Reg, smaller, ignoresNaN bool) mach.Reg {
 	held := t.Type(x)
-	merged := t.Cast(held, t.Binary(pick(smaller, generic.Or, generic.And), t.Cast(held.AsInt(), x), t.Cast(held.AsInt(), y)))
-	result := t.Choose(t.Compare(dag.SetOEQ, x, y), merged, t.Choose(t.Compare(pick(smaller, dag.SetOLT, dag.SetOGT), x, y), x, y))
+	merged := t.Cast(held, t.Binary(pick.If(smaller, generic.Or, generic.And), t.Cast(held.AsInt(), x), t.Cast(held.AsInt(), y)))
+	result := t.Choose(t.Compare(dag.SetOEQ, x, y), merged, t.Choose(t.Compare(pick.If(smaller, dag.SetOLT, dag.SetOGT), x, y), x, y))
 	isUnordered := t.Compare(dag.SetUO, x, y)
 	if ignoresNaN {
 		result = t.Choose(t.Compare(dag.SetUO, y, y), x, result)
@@ -206,7 +208,7 @@ func (t *Translator) isInClasses(x mach.Reg, classes fp.Class) mach.Reg {
 	for i, pair := range [...][2]int{{6, 5}, {7, 4}, {8, 3}, {9, 2}, {0, 0}, {1, 1}} {
 		for negative, bit := range pair {
 			if classes>>bit&1 != 0 {
-				first := t.Bits(held.AsInt(), pick(negative == 1, bounds[i].Or(sign), bounds[i]))
+				first := t.Bits(held.AsInt(), pick.If(negative == 1, bounds[i].Or(sign), bounds[i]))
 				isWithin := t.Compare(dag.SetULT, t.Binary(generic.Sub, bits, first), t.Bits(held.AsInt(), bounds[i+1].Sub(bounds[i])))
 				result = t.Binary(generic.Or, result, isWithin)
 			}

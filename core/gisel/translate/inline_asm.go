@@ -9,6 +9,7 @@ import (
 	"dagbolt/core/lowering"
 	"dagbolt/core/mach"
 	"dagbolt/core/mir"
+	"dagbolt/core/pick"
 	"dagbolt/core/vt"
 )
 
@@ -31,7 +32,8 @@ func (t *Translator) inlineAsm(v ir.Value, in *ir.Inst) {
 	for _, pair := range s.physical {
 		t.Copy(pair[0], pair[1])
 	}
-	t.Emit(pick(in.Op == ir.OpCallBr, mach.INLINEASM_BR, mach.INLINEASM), append(s.operands, t.fn.AsmClobbers(bound, t.Target.AsmConstraint)...)...)
+	s.operands = append(s.operands, t.fn.AsmClobbers(bound, t.Target.AsmConstraint)...)
+	t.Emit(pick.If(in.Op == ir.OpCallBr, mach.INLINEASM_BR, mach.INLINEASM), s.operands...)
 	t.set(v, s.readOutputs(bound, in.Op == ir.OpCallBr)...)
 }
 
@@ -71,7 +73,7 @@ func (s *asmStatement) addRegisters(o *lowering.AsmOperand) {
 		operand := mir.Reg(reg)
 		switch {
 		case o.Role == lowering.AsmOutput:
-			operand = operand.With(mir.Def | pick(o.EarlyClobber, mir.EarlyClobber, 0))
+			operand = operand.With(mir.Def | pick.If(o.EarlyClobber, mir.EarlyClobber, 0))
 		case reg.IsPhysical():
 			s.physical = append(s.physical, [2]mach.Reg{reg, parts[i]})
 		default:

@@ -7,6 +7,7 @@ import (
 	"dagbolt/core/lowering"
 	"dagbolt/core/mach"
 	"dagbolt/core/mir"
+	"dagbolt/core/pick"
 	"dagbolt/core/vt"
 )
 
@@ -16,7 +17,7 @@ func (t *Translator) intrinsic(v ir.Value, in *ir.Inst, args []ir.Value) {
 	case hint == lowering.FirstOperand:
 		t.set(v, t.values(args[0])...)
 	case hint == lowering.AlwaysZero:
-		t.set(v, t.appendConstant(nil, ir.ZeroConstant(in.Type))...)
+		t.set(v, lowering.AppendConstant(nil, ir.ZeroConstant(in.Type), t.constant)...)
 	case hint == lowering.AlwaysTrue:
 		t.set(v, t.Constant(vt.I1, 1))
 	case t.memoryIntrinsic(v, in, args), t.systemIntrinsic(v, in, args):
@@ -36,7 +37,7 @@ func (t *Translator) systemIntrinsic(v ir.Value, in *ir.Inst, args []ir.Value) b
 	switch id := in.Intrinsic; id {
 	case intrinsic.LifetimeStart, intrinsic.LifetimeEnd:
 		if t.fn.IsObject(args[0]) && t.Func.Ctx.Optimize {
-			t.Emit(pick(id == intrinsic.LifetimeStart, mach.LIFETIME_START, mach.LIFETIME_END), mir.FrameRef(t.fn.Object(args[0])))
+			t.Emit(pick.If(id == intrinsic.LifetimeStart, mach.LIFETIME_START, mach.LIFETIME_END), mir.FrameRef(t.fn.Object(args[0])))
 		}
 	case intrinsic.Trap, intrinsic.Debugtrap, intrinsic.Ubsantrap:
 		if name := in.Call.Attrs.Get("trap-func-name"); name != "" {
@@ -52,7 +53,7 @@ func (t *Translator) systemIntrinsic(v ir.Value, in *ir.Inst, args []ir.Value) b
 		if t.number(args[0]) != 0 {
 			t.Fail("%s for another function's frame", id)
 		}
-		t.set(v, t.Op(pick(id == intrinsic.Frameaddress, generic.FrameAddress, generic.ReturnAddress), vt.Pointer))
+		t.set(v, t.Op(pick.If(id == intrinsic.Frameaddress, generic.FrameAddress, generic.ReturnAddress), vt.Pointer))
 	case intrinsic.Sponentry:
 		t.set(v, t.Object(t.Func.Frame.NewFixed(0, 0)).Address)
 	case intrinsic.EHDwarfCfa:
@@ -122,11 +123,4 @@ func (t *Translator) constrained(in *ir.Inst, args []ir.Value) mach.Reg {
 		}
 	}
 	return result
-}
-
-func pick[T any](first bool, a, b T) T {
-	if first {
-		return a
-	}
-	return b
 }

@@ -107,7 +107,7 @@ func (t *Translator) set(v ir.Value, regs ...mach.Reg) {
 func (t *Translator) values(v ir.Value) []mach.Reg {
 	if c := t.body.Constant(v); c != nil {
 		t.members(c.Type)
-		return t.appendConstant(nil, c)
+		return lowering.AppendConstant(nil, c, t.constant)
 	}
 	if t.fn.IsObject(v) {
 		return []mach.Reg{t.Object(t.fn.Object(v)).Address}
@@ -132,18 +132,6 @@ func (t *Translator) word(v ir.Value) mach.Reg {
 func (t *Translator) number(v ir.Value) int64 {
 	value, _ := t.body.Int(v)
 	return int64(value.Uint64())
-}
-
-func (t *Translator) appendConstant(regs []mach.Reg, c *ir.Constant) []mach.Reg {
-	if c.Type.VT != vt.None {
-		return append(regs, t.constant(c))
-	}
-	if abi.CountMembers(c.Type) > 0 {
-		for i := range int(c.Type.Members()) {
-			regs = t.appendConstant(regs, c.Element(i))
-		}
-	}
-	return regs
 }
 
 func (t *Translator) constant(c *ir.Constant) mach.Reg {
