@@ -9,9 +9,9 @@ import (
 )
 
 var blockPlacement = &mir.Pass{
-	Name: "block-placement",
-	Doc:  "Orders the blocks so that the busiest edges need no jump, which rotates loops that test at the top.",
-	Run:  func(f *mir.Func) { mir.Scratch[placer](f).run(f) },
+	Name: "block-placement", Title: "Block placement",
+	Doc: "Orders the blocks so that the busiest edges need no jump, which rotates loops that test at the top.",
+	Run: func(f *mir.Func) { mir.Scratch[placer](f).run(f) },
 }
 
 const (
@@ -80,7 +80,7 @@ func (p *placer) addLinks(flow *mir.Flow, b *mir.Block) {
 		p.links = append(p.links, link{b, to, b.Freq * b.Chance(to) * (1 + takenCost)})
 		return
 	}
-	rarer := b.Freq * min(b.Chance(ends.Taken), b.Chance(ends.Else))
+	rarer := float32(b.Freq * min(b.Chance(ends.Taken), b.Chance(ends.Else)))
 	for _, to := range [2]*mir.Block{ends.Else, ends.Taken} {
 		saving := rarer + float32(b.Freq*b.Chance(to)*takenCost)
 		if flow.Dominates(to, b) {

@@ -228,7 +228,7 @@ func (r *regionSplitter) net(reg mach.Reg, saving float32) float32 {
 	if r.a.unsaved.Overlaps(r.a.f.Machine.Units(reg)) {
 		saving -= r.a.saveCost()
 	}
-	return saving * (1 + min(r.a.hintGain(reg), 1)/64)
+	return saving * (1 + float32(min(r.a.hintGain(reg), 1)/64))
 }
 
 // bestRegister returns the register whose free stretches save most, and leaves its nodes in r.chosen.

@@ -125,7 +125,7 @@ func (r *regionSplitter) gains(b *regionBlock, blocked busy) (in, out float32) {
 	case len(head.touches) == 0:
 		in = -r.storeCost(freq)
 	case len(head.touches) < len(b.untaken()):
-		in = freq/2 - r.storeCost(freq)/2
+		in = (freq - r.storeCost(freq)) / 2
 	default:
 		in = freq - r.storeCost(freq)
 	}

@@ -1,4 +1,4 @@
-// Package layout_test holds the code to the import rules of docs/architecture.md.
+// Package layout_test holds the code to the rules of docs/architecture.md on imports and on floats.
 package layout_test
 
 import (
