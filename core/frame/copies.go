@@ -8,7 +8,7 @@ import (
 
 // ExpandCopies is the pass that leaves no generic instruction that stands for code.
 var ExpandCopies = &mir.Pass{
-	Name:   "postrapseudos",
+	Name: "postrapseudos", Title: "Copies to moves",
 	Doc:    "Turns each remaining copy into the target's own move instruction.",
 	Needed: "COPY is not an instruction of the processor.",
 	Run:    expandCopies,

@@ -8,7 +8,7 @@ import (
 
 // Insert is the pass that builds the frame. The function's Target must also be a frame.Target.
 var Insert = &mir.Pass{
-	Name:   "prologepilog",
+	Name: "prologepilog", Title: "Prologue and epilogue",
 	Doc:    "Lays out the stack frame, saves and restores the caller's registers, and turns stack objects into addresses.",
 	Needed: "Stack objects have no address until the frame is laid out.",
 	Run:    func(f *mir.Func) { mir.Scratch[builder](f).run(f) },

@@ -159,7 +159,7 @@ func (fb *builder) unshare(shared []*mir.Block) {
 
 // FixCFI is the pass that keeps unwind tables right when the prologue is not in the entry block.
 var FixCFI = &mir.Pass{
-	Name:   "cfi-fixup",
+	Name: "cfi-fixup", Title: "Unwind information",
 	Doc:    "Tells the unwinder, wherever the layout passes between code with a frame and code without, which is which.",
 	Needed: "Unwind directives hold for the code that follows them in the layout, not in time.",
 	Run:    fixCFI,

@@ -9,9 +9,9 @@ import (
 )
 
 var branchFolding = &mir.Pass{
-	Name: "branch-folder",
-	Doc:  "Leads branches past empty blocks, drops those whose two ways meet at once, and joins blocks that always run together.",
-	Run:  foldBranches,
+	Name: "branch-folder", Title: "Branch folding",
+	Doc: "Leads branches past empty blocks, drops those whose two ways meet at once, and joins blocks that always run together.",
+	Run: foldBranches,
 }
 
 func foldBranches(f *mir.Func) {

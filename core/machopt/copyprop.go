@@ -8,9 +8,9 @@ import (
 )
 
 var copyPropagation = &mir.Pass{
-	Name: "machine-cp",
-	Doc:  "Reads values from where they already are, and removes the copies and reloads that this makes needless.",
-	Run:  func(f *mir.Func) { mir.Scratch[copyPropagator](f).run(f) },
+	Name: "machine-cp", Title: "Copy propagation",
+	Doc: "Reads values from where they already are, and removes the copies and reloads that this makes needless.",
+	Run: func(f *mir.Func) { mir.Scratch[copyPropagator](f).run(f) },
 }
 
 // maxEquals bounds how many copies and spills are remembered at once.

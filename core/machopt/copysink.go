@@ -6,9 +6,9 @@ import (
 )
 
 var copySinking = &mir.Pass{
-	Name: "postra-machine-sink",
-	Doc:  "Moves copies and constants into the one successor that needs them, which may spare other paths the frame.",
-	Run:  sinkCopies,
+	Name: "postra-machine-sink", Title: "Copy sinking",
+	Doc: "Moves copies and constants into the one successor that needs them, which may spare other paths the frame.",
+	Run: sinkCopies,
 }
 
 func sinkCopies(f *mir.Func) {

@@ -8,9 +8,9 @@ import (
 )
 
 var commonExpressions = &mir.Pass{
-	Name: "machine-cse",
-	Doc:  "Removes each instruction whose value an earlier one has already computed on every path.",
-	Run:  func(f *mir.Func) { mir.Scratch[valueTable](f).run(f) },
+	Name: "machine-cse", Title: "Common subexpressions",
+	Doc: "Removes each instruction whose value an earlier one has already computed on every path.",
+	Run: func(f *mir.Func) { mir.Scratch[valueTable](f).run(f) },
 }
 
 // maxProbes bounds the search among equal instructions in blocks that do not dominate the one in hand.

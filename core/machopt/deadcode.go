@@ -7,9 +7,9 @@ import (
 )
 
 var deadCode = &mir.Pass{
-	Name: "dead-mi-elimination",
-	Doc:  "Removes the instructions whose results nothing needs.",
-	Run:  func(f *mir.Func) { mir.Scratch[sweeper](f).run(f) },
+	Name: "dead-mi-elimination", Title: "Dead code removal",
+	Doc: "Removes the instructions whose results nothing needs.",
+	Run: func(f *mir.Func) { mir.Scratch[sweeper](f).run(f) },
 }
 
 // sweeper marks what instructions with effects need, so that dead cycles of phis go too.

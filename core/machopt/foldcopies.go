@@ -6,9 +6,9 @@ import (
 )
 
 var copyFolding = &mir.Pass{
-	Name: "peephole-opt",
-	Doc:  "Lets each instruction read its values at their source, past copies, pairs that are taken apart again and needless phis.",
-	Run:  func(f *mir.Func) { mir.Scratch[copyFolder](f).run(f) },
+	Name: "peephole-opt", Title: "Copy folding",
+	Doc: "Lets each instruction read its values at their source, past copies, pairs that are taken apart again and needless phis.",
+	Run: func(f *mir.Func) { mir.Scratch[copyFolder](f).run(f) },
 }
 
 // copyFolder only changes uses. The copies that it leaves without any are dead code.

@@ -8,9 +8,9 @@ import (
 )
 
 var hoisting = &mir.Pass{
-	Name: "early-machinelicm",
-	Doc:  "Moves instructions that give the same value on every trip out of their loops, while registers last.",
-	Run:  func(f *mir.Func) { mir.Scratch[hoister](f).run(f) },
+	Name: "early-machinelicm", Title: "Loop-invariant code motion",
+	Doc: "Moves instructions that give the same value on every trip out of their loops, while registers last.",
+	Run: func(f *mir.Func) { mir.Scratch[hoister](f).run(f) },
 }
 
 type hoister struct {

@@ -8,9 +8,9 @@ import (
 )
 
 var returnSplitting = &mir.Pass{
-	Name: "early-tailduplication",
-	Doc:  "Gives the paths that make no call a return of their own, so that they may skip the prologue.",
-	Run:  func(f *mir.Func) { mir.Scratch[returnSplitter](f).run(f) },
+	Name: "early-tailduplication", Title: "Return duplication",
+	Doc: "Gives the paths that make no call a return of their own, so that they may skip the prologue.",
+	Run: func(f *mir.Func) { mir.Scratch[returnSplitter](f).run(f) },
 }
 
 // The most instructions, phis included, and predecessors of a block that is copied.

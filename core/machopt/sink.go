@@ -8,9 +8,9 @@ import (
 )
 
 var sinking = &mir.Pass{
-	Name: "machine-sink",
-	Doc:  "Moves each instruction down to a block that runs less often, if only code from there on needs its result.",
-	Run:  sink,
+	Name: "machine-sink", Title: "Code sinking",
+	Doc: "Moves each instruction down to a block that runs less often, if only code from there on needs its result.",
+	Run: sink,
 }
 
 // worthwhileSaving is the share of its runs that an instruction must keep at most for a move to pay.

@@ -10,9 +10,9 @@ import (
 )
 
 var stackColoring = &mir.Pass{
-	Name: "stack-coloring",
-	Doc:  "Gives local variables whose lifetimes never overlap the same stack space.",
-	Run:  func(f *mir.Func) { mir.Scratch[stackColorer](f).run(f) },
+	Name: "stack-coloring", Title: "Stack slot sharing",
+	Doc: "Gives local variables whose lifetimes never overlap the same stack space.",
+	Run: func(f *mir.Func) { mir.Scratch[stackColorer](f).run(f) },
 }
 
 // maxColored lets a set of objects fit a word. The largest objects are taken.

@@ -6,9 +6,9 @@ import (
 )
 
 var tailDuplication = &mir.Pass{
-	Name: "tailduplication",
-	Doc:  "Replaces a jump to a short block by a copy of that block.",
-	Run:  duplicateTails,
+	Name: "tailduplication", Title: "Tail duplication",
+	Doc: "Replaces a jump to a short block by a copy of that block.",
+	Run: duplicateTails,
 }
 
 // The most instructions that are copied to save one jump: anywhere, where it runs often, and for an indirect branch.

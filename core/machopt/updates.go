@@ -6,9 +6,9 @@ import (
 )
 
 var lateUpdates = &mir.Pass{
-	Name: "delay-updates",
-	Doc:  "Computes a variable's next value after the last read of its present one, so that both can share a register.",
-	Run:  func(f *mir.Func) { mir.Scratch[updateDelayer](f).run(f) },
+	Name: "delay-updates", Title: "Late updates",
+	Doc: "Computes a variable's next value after the last read of its present one, so that both can share a register.",
+	Run: func(f *mir.Func) { mir.Scratch[updateDelayer](f).run(f) },
 }
 
 // updateDelayer treats the registers that phis connect as one variable.

@@ -60,7 +60,7 @@ func passesOf(target *Target, globalISel bool) []pass {
 	var passes []pass
 	for _, p := range prepare.Passes {
 		passes = append(passes, pass{
-			Pass: view.Pass{Name: p.Name, Title: p.Name, Doc: p.Doc, Needed: p.Needed},
+			Pass: view.Pass{Name: p.Name, Title: p.Title, Doc: p.Doc, Needed: p.Needed},
 			run:  func(w *worker) { p.Run(&w.prepare, &w.ctx, w.body, w.subtarget.Prepare) },
 		})
 	}
@@ -71,7 +71,7 @@ func passesOf(target *Target, globalISel bool) []pass {
 	}
 	for _, p := range machinePasses(&target.Passes) {
 		passes = append(passes, pass{
-			Pass:      view.Pass{Name: p.Name, Title: p.Name, Doc: p.Doc, Needed: p.Needed},
+			Pass:      view.Pass{Name: p.Name, Title: p.Title, Doc: p.Doc, Needed: p.Needed},
 			isMachine: true,
 			run:       func(w *worker) { p.Run(&w.function) },
 		})

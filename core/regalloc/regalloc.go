@@ -23,24 +23,24 @@ import (
 // The passes, in the order in which they run.
 var (
 	EliminatePhis = &mir.Pass{
-		Name:   "phi-node-elimination",
+		Name: "phi-node-elimination", Title: "Phi elimination",
 		Doc:    "Replaces each phi by a copy at the end of every predecessor.",
 		Needed: "No processor has a phi instruction.",
 		Run:    eliminatePhis,
 	}
 	TwoAddress = &mir.Pass{
-		Name:   "twoaddressinstruction",
+		Name: "twoaddressinstruction", Title: "Tied operands",
 		Doc:    "Copies the input of each instruction that overwrites it, and spells register pairs as copies of their halves.",
 		Needed: "An instruction that reads and writes one register cannot name two.",
 		Run:    lowerTies,
 	}
 	Coalesce = &mir.Pass{
-		Name: "register-coalescer",
-		Doc:  "Removes copies by merging their two registers wherever those never hold different values at once.",
-		Run:  func(f *mir.Func) { mir.Scratch[coalescer](f).run(f) },
+		Name: "register-coalescer", Title: "Register coalescing",
+		Doc: "Removes copies by merging their two registers wherever those never hold different values at once.",
+		Run: func(f *mir.Func) { mir.Scratch[coalescer](f).run(f) },
 	}
 	Allocate = &mir.Pass{
-		Name:   "greedy",
+		Name: "greedy", Title: "Register allocation",
 		Doc:    "Gives each virtual register a physical one, and keeps on the stack the values for which none is left.",
 		Needed: "The processor has only its own registers.",
 		Run:    func(f *mir.Func) { mir.Scratch[allocator](f).run(f) },

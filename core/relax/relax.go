@@ -11,7 +11,7 @@ import (
 
 // Branches is the pass that calls Run.
 var Branches = &mir.Pass{
-	Name:   "branch-relaxation",
+	Name: "branch-relaxation", Title: "Branch relaxation",
 	Doc:    "Rewrites each branch whose target is too far away for its offset field.",
 	Needed: "The assembler rejects a branch that cannot reach its target.",
 	Run:    func(f *mir.Func) { Run(f) },

@@ -41,7 +41,7 @@ export function passListView({ session, passes }: Context): HTMLElement {
     const runs = passes.loaded.value?.runs ?? [];
     const current = runNamed(runs, session.state.pass.value);
     const item = (run: PassRun): HTMLElement =>
-      button(run.pass.title || run.pass.name, () => session.update({ pass: run.key }), {
+      button(run.pass.title, () => session.update({ pass: run.key }), {
         class: run.pass.disabled ? "disabled" : undefined,
         title: run.pass.name,
         "aria-current": run === current,

@@ -92,7 +92,7 @@ export class PassesView {
         "h3",
         {},
         pass.title,
-        pass.name !== pass.title && html("code", { class: "muted" }, pass.name),
+        html("code", { class: "muted" }, pass.name),
         outcome && html("span", { class: "muted" }, outcome),
       ),
       html("p", {}, pass.doc),

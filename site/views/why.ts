@@ -73,7 +73,7 @@ function noteEntries({ session, passes }: Context, origin: Origin): HTMLElement[
         "data-key": `${key} ${index}`,
       });
       return entry(
-        link.textContent === pass.title ? "" : pass.title,
+        pass.title,
         link,
         false,
         note.text && html("p", {}, note.text),

@@ -14,9 +14,9 @@ var (
 )
 
 var expandCondsetsPass = mir.Pass{
-	Name: "hexagon-expand-condsets",
-	Doc:  "Turns muxes into predicated instructions, which can share a packet with their comparison.",
-	Run:  expandCondsets,
+	Name: "hexagon-expand-condsets", Title: "Mux expansion",
+	Doc: "Turns muxes into predicated instructions, which can share a packet with their comparison.",
+	Run: expandCondsets,
 }
 
 // maxSinkDistance bounds the search for what would keep a load from moving down to its mux.

@@ -9,9 +9,9 @@ import (
 var joinTransfers = trace.Optional("join-transfers", "Two transfers into the halves of one register pair become one combine.")
 
 var copyCombinePass = mir.Pass{
-	Name: "hexagon-copy-combine",
-	Doc:  "Fills neighbouring registers, such as a call's arguments, two at a time.",
-	Run:  combineTransfers,
+	Name: "hexagon-copy-combine", Title: "Copy pairing",
+	Doc: "Fills neighbouring registers, such as a call's arguments, two at a time.",
+	Run: combineTransfers,
 }
 
 // maxTransferGap bounds the search for a transfer's partner.

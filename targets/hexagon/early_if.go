@@ -13,9 +13,9 @@ var flattenBranch = trace.Optional("flatten-branch",
 	"Both short arms of a branch run in one block: accesses are predicated, and muxes pick the results.")
 
 var earlyIfPass = mir.Pass{
-	Name: "hexagon-early-if",
-	Doc:  "Replaces short if-then and if-then-else shapes by straight-line code, since packets cannot span blocks.",
-	Run:  flattenBranches,
+	Name: "hexagon-early-if", Title: "Early if-conversion",
+	Doc: "Replaces short if-then and if-then-else shapes by straight-line code, since packets cannot span blocks.",
+	Run: flattenBranches,
 }
 
 // fork is a conditional branch whose paths meet again after at most one block each.

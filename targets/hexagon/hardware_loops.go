@@ -12,13 +12,13 @@ var makeHardwareLoop = trace.Optional("hardware-loop",
 	"The processor counts a loop's iterations itself, so the counter, its comparison and the branch go away.")
 
 var hardwareLoopsPass = mir.Pass{
-	Name: "hwloops",
-	Doc:  "Turns counted loops, two levels deep, into hardware loops.",
-	Run:  makeHardwareLoops,
+	Name: "hwloops", Title: "Hardware loops",
+	Doc: "Turns counted loops, two levels deep, into hardware loops.",
+	Run: makeHardwareLoops,
 }
 
 var dropLoopCountsPass = mir.Pass{
-	Name:   "hexagon-drop-loop-counts",
+	Name: "hexagon-drop-loop-counts", Title: "Loop count removal",
 	Doc:    "Turns the marks on loop counts into copies.",
 	Needed: "No instruction stands for the mark.",
 	Run: func(f *mir.Func) {

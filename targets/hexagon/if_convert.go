@@ -13,9 +13,9 @@ var (
 )
 
 var ifConverterPass = mir.Pass{
-	Name: "if-converter",
-	Doc:  "Predicates the tiny blocks that are left after register allocation, such as a copy or an early return.",
-	Run:  convertBranches,
+	Name: "if-converter", Title: "If-conversion",
+	Doc: "Predicates the tiny blocks that are left after register allocation, such as a copy or an early return.",
+	Run: convertBranches,
 }
 
 // maxPredicated leaves room in one packet for the comparison and a jump.

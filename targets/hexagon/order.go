@@ -7,9 +7,9 @@ import (
 )
 
 var machineSchedulerPass = mir.Pass{
-	Name: "machine-scheduler",
-	Doc:  "Interleaves independent chains of instructions before registers are assigned, as far as there are registers for them.",
-	Run:  orderForPackets,
+	Name: "machine-scheduler", Title: "Instruction scheduling",
+	Doc: "Interleaves independent chains of instructions before registers are assigned, as far as there are registers for them.",
+	Run: orderForPackets,
 }
 
 type orderer struct{ scheduler }

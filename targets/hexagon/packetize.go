@@ -10,13 +10,13 @@ import (
 )
 
 var packetizerPass = mir.Pass{
-	Name: "hexagon-packetizer",
-	Doc:  "Groups up to four instructions into each packet, moving them within a block and up from the block that follows.",
-	Run:  packetize,
+	Name: "hexagon-packetizer", Title: "Packetizer",
+	Doc: "Groups up to four instructions into each packet, moving them within a block and up from the block that follows.",
+	Run: packetize,
 }
 
 var finishPacketsPass = mir.Pass{
-	Name:   "hexagon-finish-packets",
+	Name: "hexagon-finish-packets", Title: "Slot assignment",
 	Doc:    "Gives each instruction its slot, and the end of each hardware loop a packet to mark.",
 	Needed: "The end of a hardware loop is a mark on a packet, not an instruction.",
 	Run:    finishPackets,

@@ -15,9 +15,9 @@ var (
 )
 
 var peepholePass = mir.Pass{
-	Name: "hexagon-peephole",
-	Doc:  "Removes inversions and round trips of predicates, by changing what tests them.",
-	Run:  simplifyPredicates,
+	Name: "hexagon-peephole", Title: "Predicate peephole",
+	Doc: "Removes inversions and round trips of predicates, by changing what tests them.",
+	Run: simplifyPredicates,
 }
 
 func simplifyPredicates(f *mir.Func) {

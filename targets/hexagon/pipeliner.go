@@ -17,9 +17,9 @@ var pipelineLoop = trace.Optional("software-pipeline",
 	"An iteration of a hardware loop starts before the last has ended, so that their instructions fill each other's packets.")
 
 var pipelinerPass = mir.Pass{
-	Name: "pipeliner",
-	Doc:  "Overlaps the iterations of inner hardware loops.",
-	Run:  pipelineLoops,
+	Name: "pipeliner", Title: "Software pipelining",
+	Doc: "Overlaps the iterations of inner hardware loops.",
+	Run: pipelineLoops,
 }
 
 const (

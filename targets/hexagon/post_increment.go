@@ -101,9 +101,9 @@ func lastUse(d *dag.DAG, v dag.Value) (order int) {
 }
 
 var splitIncrementsPass = mir.Pass{
-	Name: "hexagon-split-increments",
-	Doc:  "Takes a post-increment apart where another block still needs the old address, which one block's DAG cannot show.",
-	Run:  splitCostlyIncrements,
+	Name: "hexagon-split-increments", Title: "Post-increment splitting",
+	Doc: "Takes a post-increment apart where another block still needs the old address, which one block's DAG cannot show.",
+	Run: splitCostlyIncrements,
 }
 
 func splitCostlyIncrements(f *mir.Func) {

@@ -13,7 +13,7 @@ var extendBranch = trace.Needed("extend-branch", "Gives a branch a constant exte
 // An extender takes a word of the branch's packet, so reach is settled before packets are formed, from sizes that
 // nothing later can exceed.
 var relaxationPass = mir.Pass{
-	Name:   "branch-relaxation",
+	Name: "branch-relaxation", Title: "Branch relaxation",
 	Doc:    "Finds the branches and hardware loops whose targets may be too far away, and extends them.",
 	Needed: "A branch without an extender reaches only so far.",
 	Run:    relaxBranches,

@@ -13,9 +13,9 @@ var (
 )
 
 var renamerPass = mir.Pass{
-	Name: "hexagon-rename",
-	Doc:  "Chooses again the registers of values that live within one block, to give the packetizer more freedom.",
-	Run:  renameRegisters,
+	Name: "hexagon-rename", Title: "Register renaming",
+	Doc: "Chooses again the registers of values that live within one block, to give the packetizer more freedom.",
+	Run: renameRegisters,
 }
 
 const (

@@ -12,9 +12,9 @@ var splitPartition = trace.Optional("split-double",
 	"64-bit values that are used together, and mostly by halves, each move into two independent registers.")
 
 var splitDoublePass = mir.Pass{
-	Name: "hexagon-split-double",
-	Doc:  "Groups the register pairs that are used together, scores each group, and splits the profitable ones into words.",
-	Run:  splitDoubles,
+	Name: "hexagon-split-double", Title: "Register pair splitting",
+	Doc: "Groups the register pairs that are used together, scores each group, and splits the profitable ones into words.",
+	Run: splitDoubles,
 }
 
 // pairState describes a 64-bit virtual register.
@@ -123,7 +123,7 @@ func (s *splitter) judge() (anySplit bool) {
 		if s.isInductionVariable(def) {
 			group.kept = "it holds a loop's induction variable"
 		}
-		group.score += s.gain(def)*def.Block.Freq + s.gainAtUses(r)
+		group.score += float32(s.gain(def)*def.Block.Freq) + s.gainAtUses(r)
 	}
 	for _, r := range s.members {
 		if group := s.leader(r); int(group.parent) == r.Index() {
@@ -201,7 +201,7 @@ func (s *splitter) gainAtUses(r mach.Reg) (gain float32) {
 		}
 	}
 	if needsPair {
-		gain -= rebuilding * s.defs.Def(r).Block.Freq
+		gain -= float32(rebuilding * s.defs.Def(r).Block.Freq)
 	}
 	return gain
 }

@@ -7,9 +7,9 @@ import (
 )
 
 var orientMoves = &mir.Pass{
-	Name: "mips-orient-moves",
-	Doc:  "Chooses which arm of each conditional move is overwritten in place, so that it needs no copy first.",
-	Run:  runOrientMoves,
+	Name: "mips-orient-moves", Title: "Conditional moves",
+	Doc: "Chooses which arm of each conditional move is overwritten in place, so that it needs no copy first.",
+	Run: runOrientMoves,
 }
 
 var ruleExchangeArms = trace.Optional("exchange-move-arms",

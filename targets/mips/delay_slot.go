@@ -7,7 +7,7 @@ import (
 )
 
 var fillDelaySlots = &mir.Pass{
-	Name:   "mips-delay-slot-filler",
+	Name: "mips-delay-slot-filler", Title: "Delay slot filling",
 	Doc:    "Puts a useful instruction, or else a nop, in the slot after each branch, which runs before the branch takes effect.",
 	Needed: "Whatever follows a branch runs, whether that was meant or not.",
 	Run:    runFillDelaySlots,

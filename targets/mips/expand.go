@@ -7,14 +7,14 @@ import (
 )
 
 var expandBeforeAllocation = &mir.Pass{
-	Name:   "mips-expand-hilo",
+	Name: "mips-expand-hilo", Title: "HI and LO",
 	Doc:    "Spells out each use of HI and LO, adds the check for division by zero, and narrows register classes.",
 	Needed: "The pseudo-instructions that stand for multiplies and divisions are not real instructions.",
 	Run:    runExpandBeforeAllocation,
 }
 
 var expandAfterAllocation = &mir.Pass{
-	Name:   "mips-pseudo",
+	Name: "mips-pseudo", Title: "Pseudo-instructions",
 	Doc:    "Replaces the pseudo-instructions that move the words of a double, now that the registers are known.",
 	Needed: "The assembler does not know these pseudo-instructions.",
 	Run: func(f *mir.Func) {

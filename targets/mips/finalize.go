@@ -7,7 +7,7 @@ import (
 )
 
 var finalizeSelection = &mir.Pass{
-	Name:   "mips-finalize-isel",
+	Name: "mips-finalize-isel", Title: "End of selection",
 	Doc:    "Turns tests of vectors into branches, and reads zeros from $zero.",
 	Needed: "Only a branch can test a vector, and selection cannot make the new blocks.",
 	Run: func(f *mir.Func) {

@@ -158,6 +158,9 @@ func TestEverythingIsExplained(t *testing.T) {
 		}
 		for _, pass := range r.Passes {
 			require("pass", pass.Name, pass.Doc)
+			if pass.Title == "" {
+				t.Errorf("the pass %s has no title", pass.Name)
+			}
 		}
 	}
 }
