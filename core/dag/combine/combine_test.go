@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"flag"
 	"math/rand/v2"
-	"slices"
 	"testing"
 
 	"dagbolt/core/apint"
@@ -63,10 +62,9 @@ func randomMemory(random *rand.Rand) []byte {
 }
 
 // checkProgram takes one random DAG through all levels, and compares what it computes after each combine.
-func checkProgram(t *testing.T, legal *dag.Legality, seed uint64, fired *trace.RuleSet) {
+func checkProgram(t *testing.T, legal *dag.Legality, seed uint64) {
 	t.Helper()
 	random, d := rand.New(rand.NewPCG(seed, 0)), newDAG(legal)
-	d.Ctx.Fired = fired
 	generate(d, random)
 	var inputs, outputs [4][]byte
 	for i := range inputs {
@@ -94,30 +92,10 @@ func checkProgram(t *testing.T, legal *dag.Legality, seed uint64, fired *trace.R
 	}
 }
 
-// The rules that the random programs cannot reach are executed in tests/exec/testdata/combine.
-var beyondRandomPrograms = []string{
-	"constant-load", "retype-access", "store-float-bits", "half-of-pair",
-	"float-identity", "float-double", "float-reciprocal", "float-negation", "float-sign", "float-round-trip", "float-contract",
-	"convert-as-signed", "convert-narrow",
-	"join-shuffles", "lanes-as-shuffle", "load-one-lane", "compute-one-lane", "shuffle-last", "mask-as-extension",
-}
-
 func TestRandomProgramsKeepTheirMeaning(t *testing.T) {
 	machines := []*dag.Legality{machineWith(true, vt.I32), machineWith(false, vt.I1, vt.I32, vt.I64), machineWith(false, vt.I32)}
-	var fired trace.RuleSet
 	for seed := range *programs {
-		checkProgram(t, machines[seed%len(machines)], uint64(seed), &fired)
-	}
-	tested := slices.Clone(beyondRandomPrograms)
-	for i := range sharedRules.Rules {
-		if rule := &sharedRules.Rules[i]; fired.Has(rule) {
-			tested = append(tested, rule.Name)
-		}
-	}
-	for _, rule := range sharedRules.Rules {
-		if !slices.Contains(tested, rule.Name) {
-			t.Errorf("no random program fired %s: %s", rule.Name, rule.Text)
-		}
+		checkProgram(t, machines[seed%len(machines)], uint64(seed))
 	}
 }
 

@@ -45,12 +45,12 @@ func generate(d *dag.DAG, random *rand.Rand) {
 	d.Sweep()
 }
 
-func (g *generator) mem(t vt.Type, offset int) mir.MemID {
-	return g.Fn.NewMem(mir.Mem{Base: mir.BaseArgument, Offset: int64(offset), Size: int64(t.Bytes()), Align: uint32((offset | 8) & -(offset | 8))})
+func memAt(d *dag.DAG, t vt.Type, offset int) mir.MemID {
+	return d.Fn.NewMem(mir.Mem{Base: mir.BaseArgument, Offset: int64(offset), Size: int64(t.Bytes()), Align: uint32((offset | 8) & -(offset | 8))})
 }
 
 func (g *generator) load(t vt.Type, offset int) dag.Value {
-	load := g.Load(t, g.chain, g.Offset(g.base, int64(offset)), g.mem(t, offset))
+	load := g.Load(t, g.chain, g.Offset(g.base, int64(offset)), memAt(g.DAG, t, offset))
 	g.loads = append(g.loads, load.Result(1))
 	return load
 }
@@ -59,7 +59,7 @@ func (g *generator) store(v dag.Value, offset int) {
 	if len(g.loads) > 0 {
 		g.chain, g.loads = g.JoinChains(g.loads...), nil
 	}
-	g.chain = g.Store(g.chain, v, g.Offset(g.base, int64(offset)), g.mem(g.Type(v), offset))
+	g.chain = g.Store(g.chain, v, g.Offset(g.base, int64(offset)), memAt(g.DAG, g.Type(v), offset))
 }
 
 func (g *generator) offset() int { return g.IntN(workBytes/4-2) * oneOf(g, 1, 4, 4) }
