@@ -2,6 +2,7 @@ package combine
 
 import (
 	"dagbolt/core/dag"
+	"dagbolt/core/pick"
 	"dagbolt/core/rules"
 	"dagbolt/core/vt"
 )
@@ -98,12 +99,12 @@ func withoutOverflow(d *dag.DAG, n, x dag.Value) dag.Value {
 
 func knownExtreme(d *dag.DAG, n dag.Value) dag.Value {
 	op, x, y := d.Op(n), d.Arg(n, 0), d.Arg(n, 1)
-	below := pick(op == dag.SMin || op == dag.SMax, dag.SetLE, dag.SetULE)
+	below := pick.If(op == dag.SMin || op == dag.SMax, dag.SetLE, dag.SetULE)
 	if op == dag.SMax || op == dag.UMax {
 		below = below.Swapped()
 	}
 	if first, decided := decide(d.KnownBits(x), d.KnownBits(y), below); decided {
-		return pick(first, x, y)
+		return pick.If(first, x, y)
 	}
 	return dag.None
 }

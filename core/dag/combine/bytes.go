@@ -2,6 +2,7 @@ package combine
 
 import (
 	"dagbolt/core/dag"
+	"dagbolt/core/pick"
 	"dagbolt/core/vt"
 )
 
@@ -29,14 +30,14 @@ func traceBytes(d *dag.DAG, v dag.Value, depth int) (sources byteMap, ok bool) {
 	case op == dag.Shl || op == dag.Srl:
 		if amount, isConstant := shiftAmount(d, v); isConstant && amount%8 == 0 {
 			inner, ok := traceBytes(d, d.Arg(v, 0), depth+1)
-			copy(sources[pick(op == dag.Shl, amount/8, 0):size], inner[pick(op == dag.Shl, 0, amount/8):size])
+			copy(sources[pick.If(op == dag.Shl, amount/8, 0):size], inner[pick.If(op == dag.Shl, 0, amount/8):size])
 			return sources, ok
 		}
 	case op == dag.And:
 		if mask, isConstant := d.Int(d.Arg(v, 1)); isConstant && uint64(mask)&0x0101010101010101*0xff == uint64(mask) {
 			sources, ok = traceBytes(d, d.Arg(v, 0), depth+1)
 			for i := range size {
-				sources[i] = pick(mask>>(8*i)&1 != 0, sources[i], byteSource{})
+				sources[i] = pick.If(mask>>(8*i)&1 != 0, sources[i], byteSource{})
 			}
 			return sources, ok
 		}
@@ -118,11 +119,11 @@ func joinLoads(d *dag.DAG, t vt.Type, sources []byteSource) dag.Value {
 		if from, offsets[i] = d.BaseAndOffset(d.Address(load)); from != base {
 			return dag.None
 		}
-		lowest = pick(offsets[i] < offsets[lowest], i, lowest)
+		lowest = pick.If(offsets[i] < offsets[lowest], i, lowest)
 	}
 	wide, start, ascending := vt.Int(8*len(sources)), sources[lowest].value, lowest == 0
 	for i := range sources {
-		if offsets[i]-offsets[lowest] != int64(pick(ascending, i, len(sources)-1-i)) {
+		if offsets[i]-offsets[lowest] != int64(pick.If(ascending, i, len(sources)-1-i)) {
 			return dag.None
 		}
 	}

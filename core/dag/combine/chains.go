@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"dagbolt/core/dag"
+	"dagbolt/core/pick"
 )
 
 func flattenChains(d *dag.DAG, n dag.Value) dag.Value {
@@ -32,7 +33,7 @@ func flattenChains(d *dag.DAG, n dag.Value) dag.Value {
 	for i := 0; i < len(chains); i++ {
 		if op := d.Op(chains[i]); op == dag.Load || op == dag.Store {
 			if implied := slices.Index(chains, d.Arg(chains[i], 0)); implied >= 0 {
-				chains, i = slices.Delete(chains, implied, implied+1), i-pick(implied < i, 1, 0)
+				chains, i = slices.Delete(chains, implied, implied+1), i-pick.If(implied < i, 1, 0)
 			}
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 
 	"dagbolt/core/apint"
+	"dagbolt/core/pick"
 	"dagbolt/core/vt"
 )
 
@@ -68,7 +69,7 @@ func choose[T any](c *choices, options ...T) T { return options[c.below(len(opti
 // reaches past their width.
 func (c *choices) freeBits(t vt.Type) int {
 	widest := c.types[len(c.types)-1].Bits()
-	return pick(t.Bits() > widest, bits.Len(uint(widest)), t.Bits())
+	return pick.If(t.Bits() > widest, bits.Len(uint(widest)), t.Bits())
 }
 
 func (c *choices) number(t vt.Type) apint.Int {
@@ -91,7 +92,7 @@ func edgeValue(r *rand.Rand, t vt.Type) apint.Int {
 		noise = apint.New(width-64, r.Uint64()).Concat(noise)
 	}
 	if t.IsFloat() {
-		value := floatBits(pick(r.IntN(4) == 0, r.NormFloat64()*100, edgeFloats[r.IntN(len(edgeFloats))]), width)
+		value := floatBits(pick.If(r.IntN(4) == 0, r.NormFloat64()*100, edgeFloats[r.IntN(len(edgeFloats))]), width)
 		return value.Xor(noise.And(apint.SignedMin(width)))
 	}
 	power := apint.OneBit(width, [...]int{r.IntN(width), r.IntN(width) &^ 7, r.IntN(width) | 7, width - 1}[r.IntN(4)]%width)
@@ -99,5 +100,5 @@ func edgeValue(r *rand.Rand, t vt.Type) apint.Int {
 		apint.Zero(width), apint.One(width), power, power, power.AddInt64(-1), power.AddInt64(1),
 		apint.New(width, r.Uint64N(uint64(width+2))), noise, noise.LShr(r.IntN(width)),
 	}[r.IntN(9)]
-	return pick(r.IntN(4) == 0, value.Neg(), value)
+	return pick.If(r.IntN(4) == 0, value.Neg(), value)
 }

@@ -11,6 +11,7 @@ import (
 	"dagbolt/core/dag/calls"
 	"dagbolt/core/dag/legalize"
 	"dagbolt/core/mir"
+	"dagbolt/core/pick"
 	"dagbolt/core/trace"
 	"dagbolt/core/vt"
 )
@@ -56,7 +57,7 @@ func newDAG(legal *dag.Legality) *dag.DAG {
 func randomMemory(random *rand.Rand) []byte {
 	memory, edges := make([]byte, memoryBytes), []byte{0, 0, 0, 0xff, 0xff, 0x80, 0x7f, 1}
 	for i, onEdge := 0, random.IntN(2) == 0; i < len(memory); i++ {
-		memory[i] = pick(onEdge, edges[random.IntN(len(edges))], byte(random.Uint32()))
+		memory[i] = pick.If(onEdge, edges[random.IntN(len(edges))], byte(random.Uint32()))
 	}
 	return memory
 }

@@ -2,6 +2,7 @@ package combine
 
 import (
 	"dagbolt/core/dag"
+	"dagbolt/core/pick"
 	"dagbolt/core/vt"
 )
 
@@ -19,7 +20,7 @@ func isSignBit(d *dag.DAG, k dag.Value) bool {
 // isTrue reports whether a constant is what a comparison of its type gives when it holds.
 func isTrue(d *dag.DAG, k dag.Value) bool {
 	c, _ := d.SplatBits(k)
-	return pick(d.Type(k).IsVector(), c.IsAllOnes(), c.IsOne())
+	return pick.If(d.Type(k).IsVector(), c.IsAllOnes(), c.IsOne())
 }
 
 // compareAs returns another comparison in the place of n, or dag.None if the target could no longer be made to test it.
@@ -31,11 +32,11 @@ func compareAs(d *dag.DAG, n, x, y dag.Value, c dag.Cond) dag.Value {
 }
 
 func compareWithZero(d *dag.DAG, n, x dag.Value, isZero bool) dag.Value {
-	return compareAs(d, n, x, d.Constant(0, d.Type(x)), pick(isZero, dag.SetEQ, dag.SetNE))
+	return compareAs(d, n, x, d.Constant(0, d.Type(x)), pick.If(isZero, dag.SetEQ, dag.SetNE))
 }
 
 func compareSign(d *dag.DAG, n, x dag.Value, isNegative bool) dag.Value {
-	return compareAs(d, n, x, d.Constant(pick[int64](isNegative, 0, -1), d.Type(x)), pick(isNegative, dag.SetLT, dag.SetGT))
+	return compareAs(d, n, x, d.Constant(pick.If[int64](isNegative, 0, -1), d.Type(x)), pick.If(isNegative, dag.SetLT, dag.SetGT))
 }
 
 func invertCompare(d *dag.DAG, n dag.Value) dag.Value {
@@ -60,7 +61,7 @@ func decide(x, y dag.Known, c dag.Cond) (holds, decided bool) {
 	var seen [2]bool
 	for i, happens := range possible {
 		if happens {
-			seen[pick(c.Holds(i-1), 1, 0)] = true
+			seen[pick.If(c.Holds(i-1), 1, 0)] = true
 		}
 	}
 	return seen[1], seen[0] != seen[1]
@@ -140,7 +141,7 @@ func selectExtreme(d *dag.DAG, n, compare dag.Value) dag.Value {
 	if d.Arg(compare, 0) != x || d.Arg(compare, 1) != y || c.IsEquality() {
 		return dag.None
 	}
-	op := pick(c.Holds(-1), pick(c.IsSigned(), dag.SMin, dag.UMin), pick(c.IsSigned(), dag.SMax, dag.UMax))
+	op := pick.If(c.Holds(-1), pick.If(c.IsSigned(), dag.SMin, dag.UMin), pick.If(c.IsSigned(), dag.SMax, dag.UMax))
 	if !d.Legal.IsLegal(op, d.Type(n)) {
 		return dag.None
 	}
@@ -174,5 +175,5 @@ func withoutLowestBit(d *dag.DAG, x dag.Value) dag.Value {
 // hasOneBit uses the fact that subtracting 1 changes the bits up to the lowest set one, and all of them in 0.
 func hasOneBit(d *dag.DAG, n, x dag.Value) dag.Value {
 	less := d.BinaryImm(dag.Add, x, -1)
-	return compareAs(d, n, d.Binary(dag.Xor, x, less), less, pick(d.Cond(n) == dag.SetEQ, dag.SetUGT, dag.SetULE))
+	return compareAs(d, n, d.Binary(dag.Xor, x, less), less, pick.If(d.Cond(n) == dag.SetEQ, dag.SetUGT, dag.SetULE))
 }

@@ -4,6 +4,7 @@ import (
 	"math/bits"
 
 	"dagbolt/core/dag"
+	"dagbolt/core/pick"
 	"dagbolt/core/rules"
 )
 
@@ -29,7 +30,7 @@ func simplifyBits(d *dag.DAG, n dag.Value) dag.Value {
 // content with those.
 func simplifyFor(d *dag.DAG, v dag.Value, wanted uint64, depth int) dag.Value {
 	simpler, _ := demand{d, v, wanted, depth}.answer()
-	return pick(simpler == v, dag.None, simpler)
+	return pick.If(simpler == v, dag.None, simpler)
 }
 
 // answer returns the simpler value or, if there is none, dag.None and what is known of the present one.
@@ -200,10 +201,10 @@ func (q demand) shift(op dag.Op, amount int) (dag.Value, dag.Known) {
 		}
 	case op == dag.Sra:
 		return q.BinaryImm(dag.Srl, x, int64(amount)), dag.Known{}
-	case q.Op(x) == pick(op == dag.Shl, dag.Srl, dag.Shl):
+	case q.Op(x) == pick.If(op == dag.Shl, dag.Srl, dag.Shl):
 		// The bits that the two shifts clear are not wanted, so only their difference matters.
 		if back, ok := shiftAmount(q.DAG, x); ok {
-			return q.BinaryImm(pick(amount > back, op, q.Op(x)), q.Arg(x, 0), int64(max(amount-back, back-amount))), dag.Known{}
+			return q.BinaryImm(pick.If(amount > back, op, q.Op(x)), q.Arg(x, 0), int64(max(amount-back, back-amount))), dag.Known{}
 		}
 	}
 	simpler, known := q.ask(0, wanted)

@@ -5,6 +5,7 @@ import (
 
 	"dagbolt/core/apint"
 	"dagbolt/core/dag"
+	"dagbolt/core/pick"
 	"dagbolt/core/vt"
 )
 
@@ -16,13 +17,13 @@ func divideByShift(d *dag.DAG, n dag.Value) dag.Value {
 	if !isConstant {
 		return dag.None
 	}
-	magnitude := pick(isSignedDivision(op), divisor.Abs(), divisor)
+	magnitude := pick.If(isSignedDivision(op), divisor.Abs(), divisor)
 	if !magnitude.IsPowerOfTwo() {
 		return dag.None
 	}
 	width, shift := int64(t.ElementBits()), int64(magnitude.Log2())
 	if isSignedDivision(op) && shift > 0 && d.Flags(n)&dag.Exact == 0 {
-		x = d.Binary(dag.Add, x, d.BinaryImm(dag.Srl, d.BinaryImm(dag.Sra, x, pick(shift == 1, 0, width-1)), width-shift))
+		x = d.Binary(dag.Add, x, d.BinaryImm(dag.Srl, d.BinaryImm(dag.Sra, x, pick.If(shift == 1, 0, width-1)), width-shift))
 	}
 	switch op {
 	case dag.UDiv:
@@ -58,8 +59,8 @@ func divideExactly(d *dag.DAG, n dag.Value) dag.Value {
 		return dag.None
 	}
 	signed, shift := d.Op(n) == dag.SDiv, divisor.TrailingZeros()
-	inverse := inverseOf(pick(signed, divisor.AShr(shift), divisor.LShr(shift)))
-	shifted := d.BinaryImm(pick(signed, dag.Sra, dag.Srl), d.Arg(n, 0), int64(shift))
+	inverse := inverseOf(pick.If(signed, divisor.AShr(shift), divisor.LShr(shift)))
+	shifted := d.BinaryImm(pick.If(signed, dag.Sra, dag.Srl), d.Arg(n, 0), int64(shift))
 	return d.Binary(dag.Mul, shifted, d.WideConstant(inverse, d.Type(n)))
 }
 
@@ -83,15 +84,15 @@ func isMultiple(d *dag.DAG, n, x, constant dag.Value) dag.Value {
 	}
 	quotient := d.BinaryImm(dag.Rotr, d.Binary(dag.Mul, x, d.WideConstant(inverseOf(divisor.LShr(twos)), t)), int64(twos))
 	greatest := d.WideConstant(apint.AllOnes(t.Bits()).UDiv(divisor), t)
-	return compareAs(d, n, quotient, greatest, pick(d.Cond(n) == dag.SetEQ, dag.SetULE, dag.SetUGT))
+	return compareAs(d, n, quotient, greatest, pick.If(d.Cond(n) == dag.SetEQ, dag.SetULE, dag.SetUGT))
 }
 
 // prefersReciprocal reports whether a division by a constant is better done by multiplying. Narrow scalars wait until they
 // are promoted.
 func prefersReciprocal(d *dag.DAG, n dag.Value) bool {
-	t, high := d.Type(n), pick(isSignedDivision(d.Op(n)), dag.MulHS, dag.MulHU)
+	t, high := d.Type(n), pick.If(isSignedDivision(d.Op(n)), dag.MulHS, dag.MulHU)
 	divisor, isConstant := d.SplatBits(d.Arg(n, 1))
-	if !isConstant || !anyOperation(d) || divisor.IsZero() || pick(high == dag.MulHS, divisor.Abs(), divisor).IsPowerOfTwo() {
+	if !isConstant || !anyOperation(d) || divisor.IsZero() || pick.If(high == dag.MulHS, divisor.Abs(), divisor).IsPowerOfTwo() {
 		return false
 	}
 	if d.Fn.OptSize && (t == vt.I64 || d.Legal.IsLegal(d.Op(n), t)) {
@@ -145,7 +146,7 @@ func unsignedQuotient(d *dag.DAG, x dag.Value, divisor uint64, active int) dag.V
 	}
 	// The multiplier needs one bit more than the type has. That bit adds x, and halving first keeps the sum in range.
 	half, excess := reciprocal(width+longest, divisor)
-	high := multiplyHigh(d, dag.MulHU, x, 2*half-pick[uint64](excess > divisor/2, 1, 0))
+	high := multiplyHigh(d, dag.MulHU, x, 2*half-pick.If[uint64](excess > divisor/2, 1, 0))
 	sum := d.Binary(dag.Add, d.BinaryImm(dag.Srl, d.Binary(dag.Sub, x, high), 1), high)
 	return d.BinaryImm(dag.Srl, sum, int64(longest))
 }
@@ -167,7 +168,7 @@ func signedQuotient(d *dag.DAG, x dag.Value, divisor uint64) dag.Value {
 
 func remainderFromQuotient(d *dag.DAG, n dag.Value) dag.Value {
 	t, x, y := d.Type(n), d.Arg(n, 0), d.Arg(n, 1)
-	divide := pick(d.Op(n) == dag.SRem, dag.SDiv, dag.UDiv)
+	divide := pick.If(d.Op(n) == dag.SRem, dag.SDiv, dag.UDiv)
 	isAtHand := d.Existing(divide, t, x, y) != dag.None && t.Bits() >= 32 && !isNative(d, d.Op(n), t)
 	if !isAtHand && !prefersReciprocal(d, n) {
 		return dag.None

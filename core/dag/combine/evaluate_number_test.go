@@ -7,6 +7,7 @@ import (
 	"dagbolt/core/apint"
 	"dagbolt/core/dag"
 	"dagbolt/core/fp"
+	"dagbolt/core/pick"
 	"dagbolt/core/vt"
 )
 
@@ -60,7 +61,7 @@ func brokenPromises(op dag.Op, x, y, result apint.Int) dag.Flags {
 	wraps := func(signed, unsigned dag.Op) dag.Flags {
 		_, wrapsSigned := overflows[signed](x, y)
 		_, wrapsUnsigned := overflows[unsigned](x, y)
-		return pick(wrapsSigned, dag.NoSignedWrap, 0) | pick(wrapsUnsigned, dag.NoUnsignedWrap, 0)
+		return pick.If(wrapsSigned, dag.NoSignedWrap, 0) | pick.If(wrapsUnsigned, dag.NoUnsignedWrap, 0)
 	}
 	switch amount := int(y.Uint64()); op {
 	case dag.Add:
@@ -70,15 +71,15 @@ func brokenPromises(op dag.Op, x, y, result apint.Int) dag.Flags {
 	case dag.Mul:
 		return wraps(dag.SMulO, dag.UMulO)
 	case dag.Shl:
-		return pick(result.AShr(amount) != x, dag.NoSignedWrap, 0) | pick(result.LShr(amount) != x, dag.NoUnsignedWrap, 0)
+		return pick.If(result.AShr(amount) != x, dag.NoSignedWrap, 0) | pick.If(result.LShr(amount) != x, dag.NoUnsignedWrap, 0)
 	case dag.Srl, dag.Sra:
-		return pick(result.Shl(amount) != x, dag.Exact, 0)
+		return pick.If(result.Shl(amount) != x, dag.Exact, 0)
 	case dag.SDiv, dag.UDiv:
-		return pick(result.Mul(y) != x, dag.Exact, 0)
+		return pick.If(result.Mul(y) != x, dag.Exact, 0)
 	case dag.Or:
-		return pick(x.Intersects(y), dag.Disjoint, 0)
+		return pick.If(x.Intersects(y), dag.Disjoint, 0)
 	case dag.ZeroExtend:
-		return pick(x.IsNegative(), dag.NonNegative, 0)
+		return pick.If(x.IsNegative(), dag.NonNegative, 0)
 	}
 	return 0
 }
@@ -93,7 +94,7 @@ func (e *evaluator) twoResults(n dag.Value, x, y apint.Int) (first, second apint
 		if !e.mayDivide(n, op == dag.SDivRem, x, y) {
 			return x, x
 		}
-		return pick(op == dag.SDivRem, x.SDiv(y), x.UDiv(y)), pick(op == dag.SDivRem, x.SRem(y), x.URem(y))
+		return pick.If(op == dag.SDivRem, x.SDiv(y), x.UDiv(y)), pick.If(op == dag.SDivRem, x.SRem(y), x.URem(y))
 	default:
 		value, overflowed := overflows[op](x, y)
 		return value, truth(overflowed, e.d.Type(n.Result(1)))
@@ -115,11 +116,11 @@ func floatBits(x float64, width int) apint.Int {
 	if width == 16 {
 		return fp.FromFloat64(vt.F16, x).Bits
 	}
-	return apint.New(width, pick(width == 32, uint64(math.Float32bits(float32(x))), math.Float64bits(x)))
+	return apint.New(width, pick.If(width == 32, uint64(math.Float32bits(float32(x))), math.Float64bits(x)))
 }
 
 func floatHolds(c dag.Cond, x, y float64) bool {
-	return pick(math.IsNaN(x) || math.IsNaN(y), c.HoldsUnordered(), c.Holds(cmp.Compare(x, y)))
+	return pick.If(math.IsNaN(x) || math.IsNaN(y), c.HoldsUnordered(), c.Holds(cmp.Compare(x, y)))
 }
 
 func (e *evaluator) float(n dag.Value, i int, x, y, z apint.Int) lane {
@@ -132,9 +133,9 @@ func (e *evaluator) float(n dag.Value, i int, x, y, z apint.Int) lane {
 	case dag.FCopySign:
 		return lane{Int: x.AndNot(sign).Or(y.And(sign))}
 	case dag.SIntToFP:
-		return lane{Int: floatBits(pick(width == 32, float64(float32(x.Int64())), float64(x.Int64())), width)}
+		return lane{Int: floatBits(pick.If(width == 32, float64(float32(x.Int64())), float64(x.Int64())), width)}
 	case dag.UIntToFP:
-		value := floatBits(pick(width == 32, float64(float32(x.Uint64())), float64(x.Uint64())), width)
+		value := floatBits(pick.If(width == 32, float64(float32(x.Uint64())), float64(x.Uint64())), width)
 		return lane{value, flags&dag.NonNegative != 0 && x.IsNegative()}
 	}
 	value := floatBits(floatArithmetic(op, asFloat(x), asFloat(y), asFloat(z)), width)

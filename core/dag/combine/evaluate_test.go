@@ -7,6 +7,7 @@ import (
 	"dagbolt/core/apint"
 	"dagbolt/core/dag"
 	"dagbolt/core/mach"
+	"dagbolt/core/pick"
 	"dagbolt/core/vt"
 )
 
@@ -97,7 +98,7 @@ func (e *evaluator) open(width int) lane { return lane{apint.New(width, e.random
 func (e *evaluator) join(lanes []lane) lane {
 	whole := lanes[0]
 	for _, next := range lanes[1:] {
-		whole = lane{pick(e.d.Legal.BigEndian, whole.Concat(next.Int), next.Concat(whole.Int)), whole.isOpen || next.isOpen}
+		whole = lane{pick.If(e.d.Legal.BigEndian, whole.Concat(next.Int), next.Concat(whole.Int)), whole.isOpen || next.isOpen}
 	}
 	return whole
 }
@@ -105,7 +106,7 @@ func (e *evaluator) join(lanes []lane) lane {
 func (e *evaluator) split(lanes []lane, whole lane) {
 	width := whole.Width() / len(lanes)
 	for i := range lanes {
-		lanes[i] = lane{whole.Extract(width*pick(e.d.Legal.BigEndian, len(lanes)-1-i, i), width), whole.isOpen}
+		lanes[i] = lane{whole.Extract(width*pick.If(e.d.Legal.BigEndian, len(lanes)-1-i, i), width), whole.isOpen}
 	}
 }
 
@@ -168,7 +169,7 @@ func (e *evaluator) lane(n dag.Value, i int) lane {
 		return e.open(width)
 	case dag.Select, dag.VSelect:
 		condition := e.arg(n, 0, i)
-		chosen := e.arg(n, pick(condition.IsZero(), 2, 1), i)
+		chosen := e.arg(n, pick.If(condition.IsZero(), 2, 1), i)
 		return lane{chosen.Int, chosen.isOpen || condition.isOpen}
 	}
 	return e.operation(n, i)
@@ -200,12 +201,12 @@ func (e *evaluator) operation(n dag.Value, i int) lane {
 }
 
 func truth(isTrue bool, t vt.Type) apint.Int {
-	return apint.FromInt64(t.ElementBits(), pick(isTrue, pick[int64](t.IsVector(), -1, 1), 0))
+	return apint.FromInt64(t.ElementBits(), pick.If(isTrue, pick.If[int64](t.IsVector(), -1, 1), 0))
 }
 
 func holds(c dag.Cond, t vt.Type, x, y apint.Int) bool {
 	if t.IsFloat() {
 		return floatHolds(c, asFloat(x), asFloat(y))
 	}
-	return c.Holds(pick(c.IsSigned(), x.SCmp(y), x.UCmp(y)))
+	return c.Holds(pick.If(c.IsSigned(), x.SCmp(y), x.UCmp(y)))
 }

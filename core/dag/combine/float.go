@@ -4,6 +4,7 @@ import (
 	"dagbolt/core/apint"
 	"dagbolt/core/dag"
 	"dagbolt/core/fp"
+	"dagbolt/core/pick"
 )
 
 // isTwoTo reports whether k is the float 2 to the given power, or a vector of it.
@@ -23,7 +24,7 @@ func floatIdentity(d *dag.DAG, n dag.Value) dag.Value {
 	case !isConstant:
 		return dag.None
 	case op == dag.FMul || op == dag.FDiv:
-		return pick(isTwoTo(d, k, 0), d.Arg(n, 0), dag.None)
+		return pick.If(isTwoTo(d, k, 0), d.Arg(n, 0), dag.None)
 	case value.IsZero() && (value.IsNegative() == (op == dag.FAdd) || d.Flags(n)&dag.NoSignedZeros != 0):
 		return d.Arg(n, 0)
 	}

@@ -7,6 +7,7 @@ import (
 	"dagbolt/core/dag"
 	"dagbolt/core/mach"
 	"dagbolt/core/mir"
+	"dagbolt/core/pick"
 	"dagbolt/core/vt"
 )
 
@@ -206,7 +207,7 @@ func (g *generator) idiom(t vt.Type, depth int) dag.Value {
 func (g *generator) byteOrder(count int) []int {
 	order, descending := make([]int, count), g.IntN(2) == 0
 	for i := range order {
-		order[i] = pick(descending, count-1-i, i)
+		order[i] = pick.If(descending, count-1-i, i)
 	}
 	if g.IntN(4) == 0 {
 		order[g.IntN(count)] = g.IntN(count)

@@ -64,10 +64,3 @@ func shiftAmount(d *dag.DAG, shift dag.Value) (int, bool) {
 func same(d *dag.DAG, n, x, y dag.Value) dag.Value { return d.Node(d.Op(n), d.Type(n), x, y) }
 
 func sameKind(d *dag.DAG, x, y dag.Value) bool { return d.Op(x) == d.Op(y) }
-
-func pick[T any](first bool, x, y T) T {
-	if first {
-		return x
-	}
-	return y
-}

@@ -11,6 +11,7 @@ import (
 	"dagbolt/core/ir"
 	"dagbolt/core/mach"
 	"dagbolt/core/mir"
+	"dagbolt/core/pick"
 	"dagbolt/core/rules/compile"
 	"dagbolt/core/vt"
 )
@@ -205,7 +206,7 @@ func (g *instance) constant(t vt.Type) dag.Value {
 	if t.IsVector() && g.sometimes(4) {
 		return g.node("BUILD_VECTOR", []*compile.Outline{compile.MustOutline("(const _)")}, t)
 	}
-	return pick(t.IsFloat(), g.FloatConstant, g.WideConstant)(g.number(t), t)
+	return pick.If(t.IsFloat(), g.FloatConstant, g.WideConstant)(g.number(t), t)
 }
 
 // amount returns a shift amount or a lane's index, of which a constant one is at most just out of range.
@@ -306,15 +307,15 @@ func converts(op dag.Op, from, to vt.Type) bool {
 	case dag.SIntToFP, dag.UIntToFP:
 		return isLanewise && from.IsInt() && from.ElementBits() <= 64 && to.IsFloat()
 	case dag.Truncate, dag.FPRound:
-		return isLanewise && pick(op == dag.FPRound, areFloats, areInts) && from.Bits() > to.Bits()
+		return isLanewise && pick.If(op == dag.FPRound, areFloats, areInts) && from.Bits() > to.Bits()
 	}
-	return isLanewise && pick(op == dag.FPExtend, areFloats, areInts) && from.Bits() < to.Bits()
+	return isLanewise && pick.If(op == dag.FPExtend, areFloats, areInts) && from.Bits() < to.Bits()
 }
 
 func (g *instance) relation(word string, t vt.Type) dag.Cond {
 	var relations []dag.Cond
 	for c := range dag.NumConds {
-		fits := pick(t.IsFloat(), c > dag.SetFalse && c < dag.SetTrue, c.IsEquality() || c.IsSigned() || c.IsUnsigned())
+		fits := pick.If(t.IsFloat(), c > dag.SetFalse && c < dag.SetTrue, c.IsEquality() || c.IsSigned() || c.IsUnsigned())
 		if fits && (c.String() == word || !strings.HasPrefix(word, "set")) {
 			relations = append(relations, c)
 		}
@@ -373,7 +374,7 @@ func (g *instance) access(kind, narrow string, args []*compile.Outline, t vt.Typ
 		g.chain = g.TruncStore(memory, g.chain, stored, address, mem)
 		return g.chain
 	}
-	extension := pick(t == memory, dag.NoExt, pick(kind == "extload", dag.AnyExt, choose(g.choices, dag.SignExt, dag.ZeroExt)))
+	extension := pick.If(t == memory, dag.NoExt, pick.If(kind == "extload", dag.AnyExt, choose(g.choices, dag.SignExt, dag.ZeroExt)))
 	load := g.ExtLoad(extension, t, memory, g.chain, address, mem)
 	g.chain = load.Result(1)
 	return load
@@ -404,7 +405,7 @@ func (g *instance) parallelLoads(args []*compile.Outline) dag.Value {
 			g.keep(v)
 			v = v.Result(1)
 		}
-		chains, g.chain = append(chains, v), pick(arg.IsNode || g.sometimes(2), before, g.chain)
+		chains, g.chain = append(chains, v), pick.If(arg.IsNode || g.sometimes(2), before, g.chain)
 	}
 	if g.misfit {
 		return dag.None

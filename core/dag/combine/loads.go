@@ -7,6 +7,7 @@ import (
 	"dagbolt/core/dag"
 	"dagbolt/core/ir"
 	"dagbolt/core/mir"
+	"dagbolt/core/pick"
 	"dagbolt/core/vt"
 )
 
@@ -47,12 +48,12 @@ func asLoaded(d *dag.DAG, load, source, value dag.Value) dag.Value {
 	case access.Type == t && written == t && from == t:
 		return value
 	case access.Type == t && written == from && from.Bits() == t.Bits() && t.Bits()%8 == 0:
-		return pick(anyType(d), d.Node(dag.Bitcast, t, value), dag.None)
+		return pick.If(anyType(d), d.Node(dag.Bitcast, t, value), dag.None)
 	case !t.IsScalarInt() || !from.IsScalarInt() || written.Bits()%8 != 0 || access.Type.Bits()%8 != 0 || !anyType(d) && from != t:
 		return dag.None
 	}
 	whole, part := spanOf(d, source), spanOf(d, load)
-	skipped := pick(d.Legal.BigEndian, whole.end-part.end, part.start-whole.start)
+	skipped := pick.If(d.Legal.BigEndian, whole.end-part.end, part.start-whole.start)
 	value = d.Resize(dag.AnyExtend, t, d.BinaryImm(dag.Srl, value, 8*skipped))
 	switch access.Extension {
 	case dag.ZeroExt:
@@ -76,7 +77,7 @@ func loadConstant(d *dag.DAG, load dag.Value) dag.Value {
 	}
 	var value uint64
 	for i := at.start; i < at.end; i++ {
-		value |= uint64(global.Init.Text[i]) << (8 * pick(d.Legal.BigEndian, at.end-1-i, i-at.start))
+		value |= uint64(global.Init.Text[i]) << (8 * pick.If(d.Legal.BigEndian, at.end-1-i, i-at.start))
 	}
 	constant := d.WideConstant(apint.New(access.Type.Bits(), value), access.Type)
 	return withoutLoad(d, load, d.Node(access.Extension.Op(), d.Type(load), constant))
@@ -127,7 +128,7 @@ func extendLoad(d *dag.DAG, n dag.Value) dag.Value {
 		return dag.None
 	}
 	if op := d.Op(n); op != dag.AnyExtend {
-		extension = pick(op == dag.SignExtend, dag.SignExt, dag.ZeroExt)
+		extension = pick.If(op == dag.SignExtend, dag.SignExt, dag.ZeroExt)
 	}
 	access := d.Access(load)
 	switch {
@@ -162,7 +163,7 @@ func fieldOf(d *dag.DAG, n dag.Value) (f field, ok bool) {
 		f.width, f.extension = d.TypeArg(n, 1).Bits(), dag.SignExt
 	case dag.Srl, dag.Sra:
 		f.low, ok = shiftAmount(d, n)
-		f.width, f.extension = f.width-f.low, pick(op == dag.Sra, dag.SignExt, dag.ZeroExt)
+		f.width, f.extension = f.width-f.low, pick.If(op == dag.Sra, dag.SignExt, dag.ZeroExt)
 		return f, ok
 	}
 	if op := d.Op(f.of); (op == dag.Srl || op == dag.Sra) && d.OneUse(f.of) {
@@ -186,7 +187,7 @@ func narrowLoad(d *dag.DAG, n dag.Value) dag.Value {
 		return fresh
 	}
 	size := access.Type.Bits()
-	offset := int64(pick(d.Legal.BigEndian, size-f.low-f.width, f.low) / 8)
+	offset := int64(pick.If(d.Legal.BigEndian, size-f.low-f.width, f.low) / 8)
 	if !d.OneUse(load) || size%8 != 0 || f.low%8 != 0 || f.low+f.width > size || access.Ordered && f.width != size ||
 		f.width < 8 || f.width&(f.width-1) != 0 || !mayLoadAs(d, t, memory) ||
 		d.Type(load) == t && f.width == size && f.extension == access.Extension {

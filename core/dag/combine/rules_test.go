@@ -7,12 +7,14 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"testing"
 
 	"dagbolt/core/apint"
 	"dagbolt/core/dag"
+	"dagbolt/core/pick"
 	"dagbolt/core/rules/compile"
 	"dagbolt/core/trace"
 	"dagbolt/core/vt"
@@ -113,7 +115,7 @@ func (c *lineCheck) compare(left *instance, right *dag.DAG) (compared int) {
 	}
 	takesAll := left.isSmall && (left.random == nil || totalBits <= maxRandomBits)
 	var memory []byte
-	for round := range pick(takesAll, 1<<totalBits, randomRounds) {
+	for round := range pick.If(takesAll, 1<<totalBits, randomRounds) {
 		c.setOperands(left, takesAll, round, before, after)
 		if left.usesMemory {
 			memory = randomMemory(c.random)
@@ -228,6 +230,11 @@ func TestBothSidesOfEachRuleAgree(t *testing.T) {
 	for _, line := range sharedLines(t) {
 		t.Run(line.Name, func(t *testing.T) {
 			t.Parallel()
+			defer func() {
+				if failure := recover(); failure != nil {
+					t.Errorf("%s: %v\n%s", line.Place, failure, debug.Stack())
+				}
+			}()
 			c := newLineCheck(t, line)
 			work := c.exhaust(narrowTypes)
 			atNibbles := c.evaluations

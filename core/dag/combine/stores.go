@@ -4,6 +4,7 @@ import (
 	"math/bits"
 
 	"dagbolt/core/dag"
+	"dagbolt/core/pick"
 	"dagbolt/core/vt"
 )
 
@@ -23,7 +24,7 @@ func dropNeedlessStore(d *dag.DAG, store dag.Value) dag.Value {
 	chain, value := d.Arg(store, 0), d.Arg(store, 1)
 	isThere := chain == value.Result(1) && isPlainLoad(d, value) && d.Address(value) == d.Address(store) &&
 		d.Access(value).Type == d.Access(store).Type
-	return pick(!d.Access(store).Ordered && (isThere || d.IsUndef(value)), chain, dag.None)
+	return pick.If(!d.Access(store).Ordered && (isThere || d.IsUndef(value)), chain, dag.None)
 }
 
 func dropOverwrittenStore(d *dag.DAG, store dag.Value) dag.Value {
@@ -70,12 +71,12 @@ func narrowUpdate(d *dag.DAG, store dag.Value) dag.Value {
 		return dag.None
 	}
 	constant := d.Number(d.Arg(update, 1))
-	changed := uint64(pick(d.Op(update) == dag.And, ^constant, constant))
+	changed := uint64(pick.If(d.Op(update) == dag.And, ^constant, constant))
 	low := bits.TrailingZeros64(changed) &^ 31
 	if changed == 0 || changed>>low>>32 != 0 {
 		return dag.None
 	}
-	offset := int64(pick(d.Legal.BigEndian, 32-low, low) / 8)
+	offset := int64(pick.If(d.Legal.BigEndian, 32-low, low) / 8)
 	word := d.Load(vt.I32, d.Arg(load, 0), d.Offset(d.Address(load), offset), d.Fn.MemPart(d.Access(load).Mem, offset, 4))
 	changedWord := d.BinaryImm(d.Op(update), word, constant>>low)
 	return d.Store(word.Result(1), changedWord, d.Address(word), d.Fn.MemPart(d.Access(store).Mem, offset, 4))
@@ -140,7 +141,7 @@ func mergeRun(d *dag.DAG, run []dag.Value) dag.Value {
 
 // significance returns the lowest bit, within the merged value, of the store with the given place in address order.
 func significance(d *dag.DAG, stores []dag.Value, place int) int {
-	return pick(d.Legal.BigEndian, len(stores)-1-place, place) * d.Access(stores[0]).Type.Bits()
+	return pick.If(d.Legal.BigEndian, len(stores)-1-place, place) * d.Access(stores[0]).Type.Bits()
 }
 
 func registerFor(memory vt.Type) vt.Type { return vt.Int(max(memory.Bits(), 32)) }
@@ -170,7 +171,7 @@ func mergedParts(d *dag.DAG, stores []dag.Value, wide vt.Type) dag.Value {
 	isSwapped := (low > other) != d.Legal.BigEndian
 	low = min(low, other)
 	for i, store := range stores {
-		if from, at := storedPart(d, store); from != source || at != low+significance(d, stores, pick(isSwapped, last-i, i)) {
+		if from, at := storedPart(d, store); from != source || at != low+significance(d, stores, pick.If(isSwapped, last-i, i)) {
 			return dag.None
 		}
 	}
