@@ -13,7 +13,7 @@ func TestShortCampaign(t *testing.T) {
 	for kind, seeds := range map[string]uint64{"ir": 40, "csmith": 12, "signatures": 4} {
 		var progress strings.Builder
 		c := &campaign{kinds: kind, targets: "mipsel,mips,hexagon", firstSeed: 1, seeds: seeds, workers: 2, folder: t.TempDir(), progress: &progress}
-		if err := c.run(); err != nil || c.passed < 2*int(seeds) {
+		if err := c.run(); err != nil || c.total[passed] < 2*int(seeds) {
 			t.Errorf("%v\n%s", err, &progress)
 		}
 	}
@@ -21,7 +21,7 @@ func TestShortCampaign(t *testing.T) {
 
 func TestAWrongResultIsNoticed(t *testing.T) {
 	tools := toolchain.ForTest(t)
-	trials, err := newGenerator("ir")(tools, 1, toolchain.Named("mipsel"))
+	trials, err := kinds["ir"](tools, 1)(toolchain.Named("mipsel"))
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -7,9 +7,11 @@ import (
 	"flag"
 	"fmt"
 	"io"
+	"maps"
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -25,10 +27,26 @@ type campaign struct {
 	folder, toolsDir string
 	progress         io.Writer
 
-	mutex                   sync.Mutex
-	started                 uint64
-	passed, failed, skipped int
-	lastReport              time.Time
+	mutex      sync.Mutex
+	started    uint64
+	lastReport time.Time
+	total      tally
+	// byRow has a tally for each kind and target.
+	byRow map[string]tally
+}
+
+type verdict int
+
+const (
+	passed verdict = iota
+	failed
+	skipped
+)
+
+type tally [3]int
+
+func (t tally) String() string {
+	return fmt.Sprintf("%d passed, %d failed, %d skipped", t[passed], t[failed], t[skipped])
 }
 
 func main() {
@@ -39,7 +57,7 @@ func main() {
 		return
 	}
 	c := &campaign{progress: os.Stdout}
-	flag.StringVar(&c.kinds, "kinds", "ir,csmith,signatures", "the generators")
+	flag.StringVar(&c.kinds, "kinds", "ir,operations,csmith,signatures", "the generators")
 	flag.StringVar(&c.targets, "targets", "mipsel,mips,hexagon", "also: mips32, mips32r6, msa, hvx")
 	flag.Uint64Var(&c.firstSeed, "seed", uint64(time.Now().Unix()%1e6*1000), "the first seed; by default a fresh one")
 	flag.Uint64Var(&c.seeds, "seeds", 0, "how many seeds to try, in place of -for")
@@ -64,7 +82,7 @@ func (c *campaign) run() (err error) {
 		return err
 	}
 	c.printf("%s on %s, from seed %d\n", c.kinds, c.targets, c.firstSeed)
-	c.lastReport = time.Now()
+	c.lastReport, c.byRow = time.Now(), map[string]tally{}
 	deadline, failures := time.Now().Add(c.duration), make([]error, c.workers)
 	var group sync.WaitGroup
 	for i := range c.workers {
@@ -75,7 +93,10 @@ func (c *campaign) run() (err error) {
 		})
 	}
 	group.Wait()
-	if c.printf("%d passed, %d failed, %d skipped\n", c.passed, c.failed, c.skipped); c.failed > 0 {
+	for _, row := range slices.Sorted(maps.Keys(c.byRow)) {
+		c.printf("%s: %s\n", row, c.byRow[row])
+	}
+	if c.total[failed] > 0 {
 		return errors.Join(errors.New("the failures are in "+c.folder), errors.Join(failures...))
 	}
 	return errors.Join(failures...)
@@ -89,37 +110,40 @@ func (c *campaign) nextSeed(deadline time.Time) (uint64, bool) {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
 	if time.Since(c.lastReport) > 20*time.Second {
-		c.printf("… seed %d: %d passed, %d failed, %d skipped\n", c.firstSeed+c.started, c.passed, c.failed, c.skipped)
+		c.printf("… seed %d: %s\n", c.firstSeed+c.started, c.total)
 		c.lastReport = time.Now()
 	}
 	c.started++
 	return c.firstSeed + c.started - 1, c.started <= c.seeds || c.seeds == 0 && time.Now().Before(deadline)
 }
 
-func (c *campaign) tally(counter *int) {
+func (c *campaign) count(row string, v verdict) {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
-	*counter++
+	t := c.byRow[row]
+	t[v]++
+	c.byRow[row] = t
+	c.total[v]++
 }
 
 // trySeed counts each program once for each target. Its error is a fault of the campaign, not of the compiler.
 func (c *campaign) trySeed(tools *toolchain.Tools, seed uint64) error {
 	for kind := range strings.SplitSeq(c.kinds, ",") {
-		generate := newGenerator(kind)
-		if generate == nil {
+		if kinds[kind] == nil {
 			return fmt.Errorf("there is no generator %q", kind)
 		}
+		trialsFor := kinds[kind](tools, seed)
 		for name := range strings.SplitSeq(c.targets, ",") {
-			trials, err := generate(tools, seed, toolchain.Named(name))
-			switch label := fmt.Sprintf("%s-%d-%s", kind, seed, name); {
+			trials, err := trialsFor(toolchain.Named(name))
+			switch row, label := kind+" on "+name, fmt.Sprintf("%s-%d-%s", kind, seed, name); {
 			case errors.Is(err, errNoReference):
-				c.tally(&c.skipped)
+				c.count(row, skipped)
 			case err != nil:
 				return fmt.Errorf("%s: %w", label, err)
 			case c.passes(tools, trials, seed, label):
-				c.tally(&c.passed)
+				c.count(row, passed)
 			default:
-				c.tally(&c.failed)
+				c.count(row, failed)
 			}
 		}
 	}
@@ -132,7 +156,7 @@ func (c *campaign) passes(tools *toolchain.Tools, trials []trial, seed uint64, l
 			if err := t.run(tools, flags, ownTimeout); err != nil {
 				c.printf("failed %s %.60s: %.300s\n", label, flags, err)
 				f := failure{t.target.Name, flags, symptomOf(err), t.peers, c.toolsDir}
-				if err := keep(filepath.Join(c.folder, label), &t, f, c.shrink); err != nil {
+				if err := keep(tools, filepath.Join(c.folder, label), &t, f, c.shrink); err != nil {
 					c.printf("could not keep it: %v\n", err)
 				}
 				return false

@@ -1,4 +1,4 @@
-package main
+package generate
 
 import (
 	"fmt"
@@ -39,8 +39,8 @@ func (t cType) print(value string) string {
 	return statements
 }
 
-// randomSignatures returns two C files: one calls the functions of the other, and both print all that they receive.
-func randomSignatures(seed uint64) (callers, callees string) {
+// Signatures returns two C files: one calls the functions of the other, and both print all that they receive.
+func Signatures(seed uint64) (callers, callees string) {
 	r, header := rand.New(rand.NewPCG(seed, 2)), "#include <stdio.h>\n"
 	var structs []cType
 	for i := range 6 {

@@ -1,0 +1,110 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"dagbolt/tests/campaign/generate"
+	"dagbolt/tests/toolchain"
+)
+
+// program gives the trials of one seed, target by target. It keeps what the targets can share.
+type program func(target toolchain.Target) ([]trial, error)
+
+var kinds = map[string]func(tools *toolchain.Tools, seed uint64) program{
+	"ir": interpreted(generate.IR), "operations": interpreted(generate.Operations), "csmith": csmithProgram, "signatures": signaturesProgram,
+}
+
+// errNoReference marks a program that LLVM itself gives no answer for.
+var errNoReference = errors.New("no reference")
+
+type irGenerator func(seed uint64, options generate.Options) (program, hostProgram string)
+
+// interpreted asks the host's lli for the right output. A share of the programs then goes through opt, to take the shapes that
+// real input has.
+func interpreted(write irGenerator) func(*toolchain.Tools, uint64) program {
+	return func(tools *toolchain.Tools, seed uint64) program {
+		outcomes := map[string]toolchain.Outcome{}
+		build := func(target toolchain.Target, omit func(part int) bool) (t trial, err error) {
+			ir, onHost := write(seed, generate.Options{
+				WideVectors: strings.Contains(target.Features, "hvx"), BigEndian: strings.HasPrefix(target.Triple, "mips-"), Omit: omit,
+			})
+			want, known := outcomes[onHost]
+			if !known {
+				if want, err = tools.Interpret(onHost); err != nil {
+					return t, errors.Join(errNoReference, err)
+				}
+				outcomes[onHost] = want
+			}
+			if seed%7 == 0 {
+				ir, err = tools.Run(ir, strings.Fields("opt-22 -S -O2 -hexagon-autohvx "+target.Flags())...)
+			}
+			return trial{target: target, ir: ir, want: want}, err
+		}
+		return func(target toolchain.Target) ([]trial, error) {
+			t, err := build(target, nil)
+			t.regenerate = func(omit func(part int) bool) (trial, error) { return build(target, omit) }
+			return []trial{t}, err
+		}
+	}
+}
+
+// csmithProgram relies on Csmith's programs printing the same on all the targets, and asks llc only once.
+func csmithProgram(tools *toolchain.Tools, seed uint64) program {
+	source, err := tools.Run("", "csmith", "--seed", fmt.Sprint(seed), "--no-argc", "--no-unions", "--max-funcs", "5")
+	flags := []string{"-O0", "-O1", "-O2", "-O3", "-Os"}[seed%5] + " -I/usr/include/csmith"
+	var want *toolchain.Outcome
+	return func(target toolchain.Target) ([]trial, error) {
+		t := trial{target: target}
+		if err == nil {
+			t.ir, err = irOfC(tools, target, source, flags)
+		}
+		if err == nil && want == nil {
+			want = new(toolchain.Outcome)
+			*want, err = t.reference(tools, "-O0")
+		}
+		if err != nil {
+			return nil, err
+		}
+		t.want = *want
+		return []trial{t}, nil
+	}
+}
+
+// signaturesProgram has each compiler's code call the other's.
+func signaturesProgram(tools *toolchain.Tools, seed uint64) program {
+	callers, callees := generate.Signatures(seed)
+	return func(target toolchain.Target) ([]trial, error) {
+		trials := []trial{{target: target}, {target: target}}
+		for i, source := range []string{callers, callees} {
+			ir, err := irOfC(tools, target, source, "-O1")
+			if err != nil {
+				return nil, err
+			}
+			assembly, err := tools.LLC(target, ir, "")
+			if err != nil {
+				return nil, errors.Join(errNoReference, err)
+			}
+			trials[i].ir, trials[1-i].peers = ir, []string{assembly}
+		}
+		want, err := trials[0].reference(tools, "-O2")
+		trials[0].want, trials[1].want = want, want
+		return trials, err
+	}
+}
+
+func irOfC(tools *toolchain.Tools, target toolchain.Target, source, flags string) (string, error) {
+	dir, err := os.MkdirTemp("", "campaign")
+	if err != nil {
+		return "", err
+	}
+	defer func() { _ = os.RemoveAll(dir) }()
+	path := filepath.Join(dir, "program.c")
+	if err := os.WriteFile(path, []byte(source), 0o600); err != nil {
+		return "", err
+	}
+	return tools.IR(target, path, flags)
+}
