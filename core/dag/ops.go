@@ -256,7 +256,12 @@ const (
 	LoadLinked
 	StoreConditional
 	AtomicCmpSwap
-	AtomicRMW
+	AtomicSwap
+	AtomicLoadAdd
+	AtomicLoadSub
+	AtomicLoadAnd
+	AtomicLoadOr
+	AtomicLoadXor
 	AtomicFence
 	Prefetch
 

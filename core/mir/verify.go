@@ -25,6 +25,7 @@ func (f *Func) Check() error {
 	for b := f.First; b != nil && v.fault == nil; b = b.Next {
 		v.checkEdges(b)
 		v.checkSequence(b)
+		v.checkCallBrackets(b)
 	}
 	for b := f.First; b != nil && v.fault == nil && f.Form == SSA; b = b.Next {
 		for in := b.First; in != nil && f.Flow().Reaches(b); in = in.Next {
@@ -87,6 +88,17 @@ func (v *verifier) checkSequence(b *Block) {
 		}
 	}
 	v.require(b.Last == prev, b, nil, "the block's last instruction is wrong")
+}
+
+// checkCallBrackets allows for a call whose brackets lie in different blocks.
+func (v *verifier) checkCallBrackets(b *Block) {
+	last := mach.NoOpcode
+	for in := b.First; in != nil; in = in.Next {
+		if in.Op == mach.ADJCALLSTACKDOWN || in.Op == mach.ADJCALLSTACKUP {
+			v.require(in.Op != last, b, in, "the starts and ends of calls do not alternate")
+			last = in.Op
+		}
+	}
 }
 
 func (v *verifier) checkOperand(in *Instr, i int) {

@@ -89,7 +89,7 @@ func (s *State) inlineAtomic(access *atomicAccess) (old, stored ir.Value) {
 		return s.exchangeLoop(access, s.compareExchange), ir.NoValue
 	}
 	in.Type, in.Args = access.bits, []ir.Value{access.address, access.operands[0]}
-	if s.isNative(&in, access.bits) {
+	if s.target.NativeAtomics && access.bits.Bits() >= ir.I32.Bits() && in.RMW <= ir.RMWXor && in.RMW != ir.RMWNand {
 		return s.add(in, in.Args...), ir.NoValue
 	}
 	cell := s.cellOf(access)
@@ -105,10 +105,6 @@ func (s *State) retryUnless(succeeded ir.Value, loop, done ir.BlockID) {
 	s.block = done
 }
 
-func (s *State) isNative(in *ir.Inst, t *ir.Type) bool {
-	return t.Bits() >= ir.I32.Bits() && s.target.NativeAtomic != nil && s.target.NativeAtomic(in)
-}
-
 // cmpxchgLike returns a cmpxchg on the given type with the ordering and flags of an access.
 func (s *State) cmpxchgLike(access *atomicAccess, t *ir.Type) ir.Inst {
 	return ir.Inst{
@@ -119,7 +115,7 @@ func (s *State) cmpxchgLike(access *atomicAccess, t *ir.Type) ir.Inst {
 
 func (s *State) compareExchange(access *atomicAccess, expected, value ir.Value) (old, stored ir.Value) {
 	cell := s.cellOf(access)
-	if cell.native && cell.shift == ir.NoValue {
+	if s.target.NativeAtomics && cell.shift == ir.NoValue {
 		pair := s.add(s.cmpxchgLike(access, access.bits), access.address, expected, value)
 		return s.member(pair, 0), s.member(pair, 1)
 	}
@@ -156,8 +152,6 @@ type cell struct {
 	word    *ir.Type
 	// shift is the value's place in the word and others masks the bits around it, unless the value fills the word.
 	shift, others ir.Value
-	// native is set if the target has a cmpxchg for the word.
-	native bool
 }
 
 func (s *State) cellOf(access *atomicAccess) *cell {
@@ -174,22 +168,19 @@ func (s *State) cellOf(access *atomicAccess) *cell {
 		mask := s.body.AddInt(ir.I32, apint.LowBits(ir.I32.Bits(), access.bits.Bits()))
 		c.others = s.binaryInt(ir.OpXor, s.binary(ir.OpShl, mask, c.shift), -1)
 	}
-	probe, zero := s.cmpxchgLike(access, c.word), s.integer(c.word, 0)
-	probe.Args = []ir.Value{c.address, zero, zero}
-	c.native = s.isNative(&probe, c.word)
 	return c
 }
 
 // reserve reads the word, so that commitWord can replace it unless another thread has done so first.
 func (s *State) reserve(c *cell) ir.Value {
-	if c.native {
+	if s.target.NativeAtomics {
 		return s.load(c.word, c.address, c.word.Bits()/8, ir.FlagVolatile)
 	}
 	return s.intrinsic(intrinsic.DagboltLoadLinked, c.word, c.address)
 }
 
 func (s *State) commitWord(c *cell, old, word ir.Value) (succeeded ir.Value) {
-	if c.native {
+	if s.target.NativeAtomics {
 		return s.member(s.add(s.cmpxchgLike(c.access, c.word), c.address, old, word), 1)
 	}
 	return s.intrinsic(intrinsic.DagboltStoreConditional, ir.I1, c.address, word)

@@ -21,8 +21,8 @@ var (
 	plainTarget = &prepare.Target{AtomicBits: 32, AtomicFences: true, CheapBranches: true, Registers: 20, LegalOffset: smallOffset}
 	richTarget  = &prepare.Target{
 		AtomicBits: 64, HardwareLoops: true, Registers: 26, LegalOffset: smallOffset, PostIncrement: smallOffset,
-		LegalScale:   func(_ *ir.Type, scale int64) bool { return scale == 1 || scale == 4 },
-		NativeAtomic: func(in *ir.Inst) bool { return in.Op == ir.OpCmpXchg },
+		LegalScale:    func(_ *ir.Type, scale int64) bool { return scale == 1 || scale == 4 },
+		NativeAtomics: true,
 	}
 )
 

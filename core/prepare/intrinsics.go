@@ -20,6 +20,8 @@ func (s *State) lowerIntrinsics() {
 		case intrinsic.MemcpyInline, intrinsic.MemsetInline, intrinsic.MemsetPattern:
 			s.memoryLoop(&in)
 			s.erase(v)
+		case intrinsic.ConstrainedFcmps:
+			s.replace(v, s.signallingCompare(in))
 		default:
 			s.elementwiseAtomic(&in)
 			s.erase(v)
@@ -33,12 +35,26 @@ func (s *State) isLoweredIntrinsic(in *ir.Inst) bool {
 	case intrinsic.IsConstant, intrinsic.Objectsize, intrinsic.LoadRelative, intrinsic.MemsetPattern,
 		intrinsic.MemcpyElementUnorderedAtomic, intrinsic.MemmoveElementUnorderedAtomic, intrinsic.MemsetElementUnorderedAtomic:
 		return in.Op == ir.OpCall
+	case intrinsic.ConstrainedFcmps:
+		return in.Op == ir.OpCall && s.body.Constant(in.Args[3]).Text == "fpexcept.strict"
 	case intrinsic.MemcpyInline, intrinsic.MemsetInline:
 		length, constant := s.body.Int(in.Args[2])
 		return in.Op == ir.OpCall && (!constant || length.Limited(longestUnrolled+1) > longestUnrolled)
 	default:
 		return false
 	}
+}
+
+// signallingCompare compares quietly, and raises the invalid exception for any NaN by subtracting infinity from itself.
+func (s *State) signallingCompare(in ir.Inst) ir.Value {
+	const infinity = 0x7f800000
+	unordered := s.add(ir.Inst{Op: ir.OpFCmp, Pred: ir.FloatUNO, Type: in.Type}, in.Args[0], in.Args[1])
+	if in.Type != ir.I1 {
+		unordered = s.intrinsic(intrinsic.VectorReduceOr, ir.I1, unordered)
+	}
+	infinityOrZero := s.fromBits(s.choose(unordered, s.integer(ir.I32, infinity), s.integer(ir.I32, 0)), ir.Float)
+	s.intrinsic(intrinsic.ConstrainedFsub, ir.Float, infinityOrZero, infinityOrZero, in.Args[3], in.Args[3])
+	return s.intrinsic(intrinsic.ConstrainedFcmp, in.Type, in.Args...)
 }
 
 func (s *State) isConstant(v ir.Value) ir.Value {

@@ -11,10 +11,10 @@ const LoopStart = "llvm.start.loop.iterations.i32"
 type Target struct {
 	// AtomicBits is the widest atomic access that needs no library call.
 	AtomicBits int
-	// NativeAtomic reports whether the target selects a monotonic 32- or 64-bit cmpxchg or atomicrmw itself. If it
-	// selects cmpxchg, the other operations become loops around that. If not, or if this is nil, they all become loops
-	// of intrinsic.DagboltLoadLinked and intrinsic.DagboltStoreConditional.
-	NativeAtomic func(in *ir.Inst) bool
+	// NativeAtomics is set if the target itself selects cmpxchg, and atomicrmw with xchg, add, sub, and, or and xor, on 32 bits
+	// or more. The other updates then become loops around cmpxchg. Otherwise they all become loops of
+	// intrinsic.DagboltLoadLinked and intrinsic.DagboltStoreConditional.
+	NativeAtomics bool
 	// AtomicFences asks for fence instructions around accesses that are stronger than monotonic.
 	AtomicFences bool
 	// MinJumpTable is the least number of cases that is worth a jump table; 0 means 4.

@@ -128,6 +128,9 @@ func (sf *slotFiller) isHarmless(in *mir.Instr, own *footprint, other *mir.Block
 	if !in.Is(mach.MayLoad) {
 		return true
 	}
+	if first := other.First; first != nil && (first.Op == SC || first.Op == SC_R6) {
+		return false // The load would come between an ll and its sc.
+	}
 	// The stack and the global offset table can always be read.
 	base, offset := in.Reg(1), in.Operands[2]
 	return sf.f.Mem(in.Mem).IsSimple() && (base == SP && offset.IsImm() || offset.Reloc == RelocGot || offset.Reloc == RelocCall16)

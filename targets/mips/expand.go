@@ -75,6 +75,8 @@ func (e *expander) expand(in *mir.Instr) {
 		e.readLo, e.readHi = nil, nil
 	case in.Op == DIV || in.Op == DIVU || in.Op == MOD || in.Op == MODU:
 		e.checkDivisor(mir.After(in), in.Operands[2])
+	case in.Is(FlagAtomic):
+		reserveAtomicScratch(in)
 	case in.Op == RDHWR:
 		// Kernels emulate this quickly only when the result goes to $3.
 		mir.After(in).Copy(in.Reg(0), V1)

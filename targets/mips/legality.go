@@ -49,7 +49,8 @@ func (s *subtarget) describeMemoryAndControl(l *dag.Legality) {
 	} else {
 		l.SetMisaligned(dag.Custom, vt.I32)
 	}
-	l.Set(dag.Legal, vt.I32, dag.ThreadPointer, dag.LoadLinked, dag.StoreConditional)
+	l.Set(dag.Legal, vt.I32, dag.ThreadPointer,
+		dag.AtomicCmpSwap, dag.AtomicSwap, dag.AtomicLoadAdd, dag.AtomicLoadSub, dag.AtomicLoadAnd, dag.AtomicLoadOr, dag.AtomicLoadXor)
 	l.Set(dag.Custom, vt.I32, dag.GlobalAddress, dag.GlobalTLSAddress, dag.ExternalSymbol, dag.JumpTable, dag.ConstantPool,
 		dag.BlockAddress, dag.FrameAddr, dag.ReturnAddr)
 	l.Set(dag.Legal, vt.Other, dag.Br, dag.BrCond, dag.BrInd, dag.Trap, dag.DebugTrap, dag.AtomicFence, dag.Prefetch)

@@ -246,543 +246,550 @@ const (
 	LL_R6                mach.Opcode = 426
 	SC                   mach.Opcode = 427
 	SC_R6                mach.Opcode = 428
-	PREF                 mach.Opcode = 429
-	PREF_R6              mach.Opcode = 430
-	SYNC                 mach.Opcode = 431
-	TEQ                  mach.Opcode = 432
-	TRAP                 mach.Opcode = 433
-	RDHWR_CC             mach.Opcode = 434
-	RDHWR                mach.Opcode = 435
-	NOP                  mach.Opcode = 436
-	MOVE                 mach.Opcode = 437
-	NEGU                 mach.Opcode = 438
-	NOT                  mach.Opcode = 439
-	MOVE_V               mach.Opcode = 440
-	LD_B                 mach.Opcode = 441
-	LD_H                 mach.Opcode = 442
-	LD_W                 mach.Opcode = 443
-	LD_D                 mach.Opcode = 444
-	ST_B                 mach.Opcode = 445
-	ST_H                 mach.Opcode = 446
-	ST_W                 mach.Opcode = 447
-	ST_D                 mach.Opcode = 448
-	ADDV_B               mach.Opcode = 449
-	ADDV_H               mach.Opcode = 450
-	ADDV_W               mach.Opcode = 451
-	ADDV_D               mach.Opcode = 452
-	SUBV_B               mach.Opcode = 453
-	SUBV_H               mach.Opcode = 454
-	SUBV_W               mach.Opcode = 455
-	SUBV_D               mach.Opcode = 456
-	MULV_B               mach.Opcode = 457
-	MULV_H               mach.Opcode = 458
-	MULV_W               mach.Opcode = 459
-	MULV_D               mach.Opcode = 460
-	DIV_S_B              mach.Opcode = 461
-	DIV_S_H              mach.Opcode = 462
-	DIV_S_W              mach.Opcode = 463
-	DIV_S_D              mach.Opcode = 464
-	DIV_U_B              mach.Opcode = 465
-	DIV_U_H              mach.Opcode = 466
-	DIV_U_W              mach.Opcode = 467
-	DIV_U_D              mach.Opcode = 468
-	MOD_S_B              mach.Opcode = 469
-	MOD_S_H              mach.Opcode = 470
-	MOD_S_W              mach.Opcode = 471
-	MOD_S_D              mach.Opcode = 472
-	MOD_U_B              mach.Opcode = 473
-	MOD_U_H              mach.Opcode = 474
-	MOD_U_W              mach.Opcode = 475
-	MOD_U_D              mach.Opcode = 476
-	ADD_A_B              mach.Opcode = 477
-	ADD_A_H              mach.Opcode = 478
-	ADD_A_W              mach.Opcode = 479
-	ADD_A_D              mach.Opcode = 480
-	ADDS_A_B             mach.Opcode = 481
-	ADDS_A_H             mach.Opcode = 482
-	ADDS_A_W             mach.Opcode = 483
-	ADDS_A_D             mach.Opcode = 484
-	ADDS_S_B             mach.Opcode = 485
-	ADDS_S_H             mach.Opcode = 486
-	ADDS_S_W             mach.Opcode = 487
-	ADDS_S_D             mach.Opcode = 488
-	ADDS_U_B             mach.Opcode = 489
-	ADDS_U_H             mach.Opcode = 490
-	ADDS_U_W             mach.Opcode = 491
-	ADDS_U_D             mach.Opcode = 492
-	SUBS_S_B             mach.Opcode = 493
-	SUBS_S_H             mach.Opcode = 494
-	SUBS_S_W             mach.Opcode = 495
-	SUBS_S_D             mach.Opcode = 496
-	SUBS_U_B             mach.Opcode = 497
-	SUBS_U_H             mach.Opcode = 498
-	SUBS_U_W             mach.Opcode = 499
-	SUBS_U_D             mach.Opcode = 500
-	SUBSUS_U_B           mach.Opcode = 501
-	SUBSUS_U_H           mach.Opcode = 502
-	SUBSUS_U_W           mach.Opcode = 503
-	SUBSUS_U_D           mach.Opcode = 504
-	SUBSUU_S_B           mach.Opcode = 505
-	SUBSUU_S_H           mach.Opcode = 506
-	SUBSUU_S_W           mach.Opcode = 507
-	SUBSUU_S_D           mach.Opcode = 508
-	ASUB_S_B             mach.Opcode = 509
-	ASUB_S_H             mach.Opcode = 510
-	ASUB_S_W             mach.Opcode = 511
-	ASUB_S_D             mach.Opcode = 512
-	ASUB_U_B             mach.Opcode = 513
-	ASUB_U_H             mach.Opcode = 514
-	ASUB_U_W             mach.Opcode = 515
-	ASUB_U_D             mach.Opcode = 516
-	AVE_S_B              mach.Opcode = 517
-	AVE_S_H              mach.Opcode = 518
-	AVE_S_W              mach.Opcode = 519
-	AVE_S_D              mach.Opcode = 520
-	AVE_U_B              mach.Opcode = 521
-	AVE_U_H              mach.Opcode = 522
-	AVE_U_W              mach.Opcode = 523
-	AVE_U_D              mach.Opcode = 524
-	AVER_S_B             mach.Opcode = 525
-	AVER_S_H             mach.Opcode = 526
-	AVER_S_W             mach.Opcode = 527
-	AVER_S_D             mach.Opcode = 528
-	AVER_U_B             mach.Opcode = 529
-	AVER_U_H             mach.Opcode = 530
-	AVER_U_W             mach.Opcode = 531
-	AVER_U_D             mach.Opcode = 532
-	MAX_S_B              mach.Opcode = 533
-	MAX_S_H              mach.Opcode = 534
-	MAX_S_W              mach.Opcode = 535
-	MAX_S_D              mach.Opcode = 536
-	MAX_U_B              mach.Opcode = 537
-	MAX_U_H              mach.Opcode = 538
-	MAX_U_W              mach.Opcode = 539
-	MAX_U_D              mach.Opcode = 540
-	MIN_S_B              mach.Opcode = 541
-	MIN_S_H              mach.Opcode = 542
-	MIN_S_W              mach.Opcode = 543
-	MIN_S_D              mach.Opcode = 544
-	MIN_U_B              mach.Opcode = 545
-	MIN_U_H              mach.Opcode = 546
-	MIN_U_W              mach.Opcode = 547
-	MIN_U_D              mach.Opcode = 548
-	MAX_A_B              mach.Opcode = 549
-	MAX_A_H              mach.Opcode = 550
-	MAX_A_W              mach.Opcode = 551
-	MAX_A_D              mach.Opcode = 552
-	MIN_A_B              mach.Opcode = 553
-	MIN_A_H              mach.Opcode = 554
-	MIN_A_W              mach.Opcode = 555
-	MIN_A_D              mach.Opcode = 556
-	CEQ_B                mach.Opcode = 557
-	CEQ_H                mach.Opcode = 558
-	CEQ_W                mach.Opcode = 559
-	CEQ_D                mach.Opcode = 560
-	CLT_S_B              mach.Opcode = 561
-	CLT_S_H              mach.Opcode = 562
-	CLT_S_W              mach.Opcode = 563
-	CLT_S_D              mach.Opcode = 564
-	CLT_U_B              mach.Opcode = 565
-	CLT_U_H              mach.Opcode = 566
-	CLT_U_W              mach.Opcode = 567
-	CLT_U_D              mach.Opcode = 568
-	CLE_S_B              mach.Opcode = 569
-	CLE_S_H              mach.Opcode = 570
-	CLE_S_W              mach.Opcode = 571
-	CLE_S_D              mach.Opcode = 572
-	CLE_U_B              mach.Opcode = 573
-	CLE_U_H              mach.Opcode = 574
-	CLE_U_W              mach.Opcode = 575
-	CLE_U_D              mach.Opcode = 576
-	SLL_B                mach.Opcode = 577
-	SLL_H                mach.Opcode = 578
-	SLL_W                mach.Opcode = 579
-	SLL_D                mach.Opcode = 580
-	SRL_B                mach.Opcode = 581
-	SRL_H                mach.Opcode = 582
-	SRL_W                mach.Opcode = 583
-	SRL_D                mach.Opcode = 584
-	SRA_B                mach.Opcode = 585
-	SRA_H                mach.Opcode = 586
-	SRA_W                mach.Opcode = 587
-	SRA_D                mach.Opcode = 588
-	SRLR_B               mach.Opcode = 589
-	SRLR_H               mach.Opcode = 590
-	SRLR_W               mach.Opcode = 591
-	SRLR_D               mach.Opcode = 592
-	SRAR_B               mach.Opcode = 593
-	SRAR_H               mach.Opcode = 594
-	SRAR_W               mach.Opcode = 595
-	SRAR_D               mach.Opcode = 596
-	BCLR_B               mach.Opcode = 597
-	BCLR_H               mach.Opcode = 598
-	BCLR_W               mach.Opcode = 599
-	BCLR_D               mach.Opcode = 600
-	BSET_B               mach.Opcode = 601
-	BSET_H               mach.Opcode = 602
-	BSET_W               mach.Opcode = 603
-	BSET_D               mach.Opcode = 604
-	BNEG_B               mach.Opcode = 605
-	BNEG_H               mach.Opcode = 606
-	BNEG_W               mach.Opcode = 607
-	BNEG_D               mach.Opcode = 608
-	ILVEV_B              mach.Opcode = 609
-	ILVEV_H              mach.Opcode = 610
-	ILVEV_W              mach.Opcode = 611
-	ILVEV_D              mach.Opcode = 612
-	ILVOD_B              mach.Opcode = 613
-	ILVOD_H              mach.Opcode = 614
-	ILVOD_W              mach.Opcode = 615
-	ILVOD_D              mach.Opcode = 616
-	ILVR_B               mach.Opcode = 617
-	ILVR_H               mach.Opcode = 618
-	ILVR_W               mach.Opcode = 619
-	ILVR_D               mach.Opcode = 620
-	ILVL_B               mach.Opcode = 621
-	ILVL_H               mach.Opcode = 622
-	ILVL_W               mach.Opcode = 623
-	ILVL_D               mach.Opcode = 624
-	PCKEV_B              mach.Opcode = 625
-	PCKEV_H              mach.Opcode = 626
-	PCKEV_W              mach.Opcode = 627
-	PCKEV_D              mach.Opcode = 628
-	PCKOD_B              mach.Opcode = 629
-	PCKOD_H              mach.Opcode = 630
-	PCKOD_W              mach.Opcode = 631
-	PCKOD_D              mach.Opcode = 632
-	MADDV_B              mach.Opcode = 633
-	MADDV_H              mach.Opcode = 634
-	MADDV_W              mach.Opcode = 635
-	MADDV_D              mach.Opcode = 636
-	MSUBV_B              mach.Opcode = 637
-	MSUBV_H              mach.Opcode = 638
-	MSUBV_W              mach.Opcode = 639
-	MSUBV_D              mach.Opcode = 640
-	BINSL_B              mach.Opcode = 641
-	BINSL_H              mach.Opcode = 642
-	BINSL_W              mach.Opcode = 643
-	BINSL_D              mach.Opcode = 644
-	BINSR_B              mach.Opcode = 645
-	BINSR_H              mach.Opcode = 646
-	BINSR_W              mach.Opcode = 647
-	BINSR_D              mach.Opcode = 648
-	VSHF_B               mach.Opcode = 649
-	VSHF_H               mach.Opcode = 650
-	VSHF_W               mach.Opcode = 651
-	VSHF_D               mach.Opcode = 652
-	DOTP_S_H             mach.Opcode = 653
-	DOTP_S_W             mach.Opcode = 654
-	DOTP_S_D             mach.Opcode = 655
-	DOTP_U_H             mach.Opcode = 656
-	DOTP_U_W             mach.Opcode = 657
-	DOTP_U_D             mach.Opcode = 658
-	HADD_S_H             mach.Opcode = 659
-	HADD_S_W             mach.Opcode = 660
-	HADD_S_D             mach.Opcode = 661
-	HADD_U_H             mach.Opcode = 662
-	HADD_U_W             mach.Opcode = 663
-	HADD_U_D             mach.Opcode = 664
-	HSUB_S_H             mach.Opcode = 665
-	HSUB_S_W             mach.Opcode = 666
-	HSUB_S_D             mach.Opcode = 667
-	HSUB_U_H             mach.Opcode = 668
-	HSUB_U_W             mach.Opcode = 669
-	HSUB_U_D             mach.Opcode = 670
-	DPADD_S_H            mach.Opcode = 671
-	DPADD_S_W            mach.Opcode = 672
-	DPADD_S_D            mach.Opcode = 673
-	DPADD_U_H            mach.Opcode = 674
-	DPADD_U_W            mach.Opcode = 675
-	DPADD_U_D            mach.Opcode = 676
-	DPSUB_S_H            mach.Opcode = 677
-	DPSUB_S_W            mach.Opcode = 678
-	DPSUB_S_D            mach.Opcode = 679
-	DPSUB_U_H            mach.Opcode = 680
-	DPSUB_U_W            mach.Opcode = 681
-	DPSUB_U_D            mach.Opcode = 682
-	ADDVI_B              mach.Opcode = 683
-	ADDVI_H              mach.Opcode = 684
-	ADDVI_W              mach.Opcode = 685
-	ADDVI_D              mach.Opcode = 686
-	SUBVI_B              mach.Opcode = 687
-	SUBVI_H              mach.Opcode = 688
-	SUBVI_W              mach.Opcode = 689
-	SUBVI_D              mach.Opcode = 690
-	MAXI_U_B             mach.Opcode = 691
-	MAXI_U_H             mach.Opcode = 692
-	MAXI_U_W             mach.Opcode = 693
-	MAXI_U_D             mach.Opcode = 694
-	MINI_U_B             mach.Opcode = 695
-	MINI_U_H             mach.Opcode = 696
-	MINI_U_W             mach.Opcode = 697
-	MINI_U_D             mach.Opcode = 698
-	CLTI_U_B             mach.Opcode = 699
-	CLTI_U_H             mach.Opcode = 700
-	CLTI_U_W             mach.Opcode = 701
-	CLTI_U_D             mach.Opcode = 702
-	CLEI_U_B             mach.Opcode = 703
-	CLEI_U_H             mach.Opcode = 704
-	CLEI_U_W             mach.Opcode = 705
-	CLEI_U_D             mach.Opcode = 706
-	MAXI_S_B             mach.Opcode = 707
-	MAXI_S_H             mach.Opcode = 708
-	MAXI_S_W             mach.Opcode = 709
-	MAXI_S_D             mach.Opcode = 710
-	MINI_S_B             mach.Opcode = 711
-	MINI_S_H             mach.Opcode = 712
-	MINI_S_W             mach.Opcode = 713
-	MINI_S_D             mach.Opcode = 714
-	CEQI_B               mach.Opcode = 715
-	CEQI_H               mach.Opcode = 716
-	CEQI_W               mach.Opcode = 717
-	CEQI_D               mach.Opcode = 718
-	CLTI_S_B             mach.Opcode = 719
-	CLTI_S_H             mach.Opcode = 720
-	CLTI_S_W             mach.Opcode = 721
-	CLTI_S_D             mach.Opcode = 722
-	CLEI_S_B             mach.Opcode = 723
-	CLEI_S_H             mach.Opcode = 724
-	CLEI_S_W             mach.Opcode = 725
-	CLEI_S_D             mach.Opcode = 726
-	SLLI_B               mach.Opcode = 727
-	SLLI_H               mach.Opcode = 728
-	SLLI_W               mach.Opcode = 729
-	SLLI_D               mach.Opcode = 730
-	SRLI_B               mach.Opcode = 731
-	SRLI_H               mach.Opcode = 732
-	SRLI_W               mach.Opcode = 733
-	SRLI_D               mach.Opcode = 734
-	SRAI_B               mach.Opcode = 735
-	SRAI_H               mach.Opcode = 736
-	SRAI_W               mach.Opcode = 737
-	SRAI_D               mach.Opcode = 738
-	SRLRI_B              mach.Opcode = 739
-	SRLRI_H              mach.Opcode = 740
-	SRLRI_W              mach.Opcode = 741
-	SRLRI_D              mach.Opcode = 742
-	SRARI_B              mach.Opcode = 743
-	SRARI_H              mach.Opcode = 744
-	SRARI_W              mach.Opcode = 745
-	SRARI_D              mach.Opcode = 746
-	BCLRI_B              mach.Opcode = 747
-	BCLRI_H              mach.Opcode = 748
-	BCLRI_W              mach.Opcode = 749
-	BCLRI_D              mach.Opcode = 750
-	BSETI_B              mach.Opcode = 751
-	BSETI_H              mach.Opcode = 752
-	BSETI_W              mach.Opcode = 753
-	BSETI_D              mach.Opcode = 754
-	BNEGI_B              mach.Opcode = 755
-	BNEGI_H              mach.Opcode = 756
-	BNEGI_W              mach.Opcode = 757
-	BNEGI_D              mach.Opcode = 758
-	SAT_S_B              mach.Opcode = 759
-	SAT_S_H              mach.Opcode = 760
-	SAT_S_W              mach.Opcode = 761
-	SAT_S_D              mach.Opcode = 762
-	SAT_U_B              mach.Opcode = 763
-	SAT_U_H              mach.Opcode = 764
-	SAT_U_W              mach.Opcode = 765
-	SAT_U_D              mach.Opcode = 766
-	BINSLI_B             mach.Opcode = 767
-	BINSLI_H             mach.Opcode = 768
-	BINSLI_W             mach.Opcode = 769
-	BINSLI_D             mach.Opcode = 770
-	BINSRI_B             mach.Opcode = 771
-	BINSRI_H             mach.Opcode = 772
-	BINSRI_W             mach.Opcode = 773
-	BINSRI_D             mach.Opcode = 774
-	SHF_B                mach.Opcode = 775
-	SHF_H                mach.Opcode = 776
-	SHF_W                mach.Opcode = 777
-	AND_V                mach.Opcode = 778
-	OR_V                 mach.Opcode = 779
-	XOR_V                mach.Opcode = 780
-	NOR_V                mach.Opcode = 781
-	BMNZ_V               mach.Opcode = 782
-	BMZ_V                mach.Opcode = 783
-	BSEL_V               mach.Opcode = 784
-	ANDI_B               mach.Opcode = 785
-	ORI_B                mach.Opcode = 786
-	XORI_B               mach.Opcode = 787
-	NORI_B               mach.Opcode = 788
-	BMNZI_B              mach.Opcode = 789
-	BMZI_B               mach.Opcode = 790
-	BSELI_B              mach.Opcode = 791
-	PCNT_B               mach.Opcode = 792
-	PCNT_H               mach.Opcode = 793
-	PCNT_W               mach.Opcode = 794
-	PCNT_D               mach.Opcode = 795
-	NLZC_B               mach.Opcode = 796
-	NLZC_H               mach.Opcode = 797
-	NLZC_W               mach.Opcode = 798
-	NLZC_D               mach.Opcode = 799
-	NLOC_B               mach.Opcode = 800
-	NLOC_H               mach.Opcode = 801
-	NLOC_W               mach.Opcode = 802
-	NLOC_D               mach.Opcode = 803
-	LDI_B                mach.Opcode = 804
-	LDI_H                mach.Opcode = 805
-	LDI_W                mach.Opcode = 806
-	LDI_D                mach.Opcode = 807
-	FILL_B               mach.Opcode = 808
-	FILL_H               mach.Opcode = 809
-	FILL_W               mach.Opcode = 810
-	SPLAT_B              mach.Opcode = 811
-	SPLAT_H              mach.Opcode = 812
-	SPLAT_W              mach.Opcode = 813
-	SPLAT_D              mach.Opcode = 814
-	SPLATI_B             mach.Opcode = 815
-	SPLATI_H             mach.Opcode = 816
-	SPLATI_W             mach.Opcode = 817
-	SPLATI_D             mach.Opcode = 818
-	SLD_B                mach.Opcode = 819
-	SLD_H                mach.Opcode = 820
-	SLD_W                mach.Opcode = 821
-	SLD_D                mach.Opcode = 822
-	SLDI_B               mach.Opcode = 823
-	SLDI_H               mach.Opcode = 824
-	SLDI_W               mach.Opcode = 825
-	SLDI_D               mach.Opcode = 826
-	INSVE_B              mach.Opcode = 827
-	INSVE_H              mach.Opcode = 828
-	INSVE_W              mach.Opcode = 829
-	INSVE_D              mach.Opcode = 830
-	INSERT_B             mach.Opcode = 831
-	INSERT_H             mach.Opcode = 832
-	INSERT_W             mach.Opcode = 833
-	COPY_S_B             mach.Opcode = 834
-	COPY_S_H             mach.Opcode = 835
-	COPY_S_W             mach.Opcode = 836
-	COPY_U_B             mach.Opcode = 837
-	COPY_U_H             mach.Opcode = 838
-	MUL_Q_H              mach.Opcode = 839
-	MUL_Q_W              mach.Opcode = 840
-	MULR_Q_H             mach.Opcode = 841
-	MULR_Q_W             mach.Opcode = 842
-	MADD_Q_H             mach.Opcode = 843
-	MADD_Q_W             mach.Opcode = 844
-	MADDR_Q_H            mach.Opcode = 845
-	MADDR_Q_W            mach.Opcode = 846
-	MSUB_Q_H             mach.Opcode = 847
-	MSUB_Q_W             mach.Opcode = 848
-	MSUBR_Q_H            mach.Opcode = 849
-	MSUBR_Q_W            mach.Opcode = 850
-	FADD_W               mach.Opcode = 851
-	FADD_D               mach.Opcode = 852
-	FSUB_W               mach.Opcode = 853
-	FSUB_D               mach.Opcode = 854
-	FMUL_W               mach.Opcode = 855
-	FMUL_D               mach.Opcode = 856
-	FDIV_W               mach.Opcode = 857
-	FDIV_D               mach.Opcode = 858
-	FMAX_W               mach.Opcode = 859
-	FMAX_D               mach.Opcode = 860
-	FMIN_W               mach.Opcode = 861
-	FMIN_D               mach.Opcode = 862
-	FMAX_A_W             mach.Opcode = 863
-	FMAX_A_D             mach.Opcode = 864
-	FMIN_A_W             mach.Opcode = 865
-	FMIN_A_D             mach.Opcode = 866
-	FEXP2_W              mach.Opcode = 867
-	FEXP2_D              mach.Opcode = 868
-	FMADD_W              mach.Opcode = 869
-	FMADD_D              mach.Opcode = 870
-	FMSUB_W              mach.Opcode = 871
-	FMSUB_D              mach.Opcode = 872
-	FCAF_W               mach.Opcode = 873
-	FCAF_D               mach.Opcode = 874
-	FSAF_W               mach.Opcode = 875
-	FSAF_D               mach.Opcode = 876
-	FCEQ_W               mach.Opcode = 877
-	FCEQ_D               mach.Opcode = 878
-	FSEQ_W               mach.Opcode = 879
-	FSEQ_D               mach.Opcode = 880
-	FCLT_W               mach.Opcode = 881
-	FCLT_D               mach.Opcode = 882
-	FSLT_W               mach.Opcode = 883
-	FSLT_D               mach.Opcode = 884
-	FCLE_W               mach.Opcode = 885
-	FCLE_D               mach.Opcode = 886
-	FSLE_W               mach.Opcode = 887
-	FSLE_D               mach.Opcode = 888
-	FCNE_W               mach.Opcode = 889
-	FCNE_D               mach.Opcode = 890
-	FSNE_W               mach.Opcode = 891
-	FSNE_D               mach.Opcode = 892
-	FCOR_W               mach.Opcode = 893
-	FCOR_D               mach.Opcode = 894
-	FSOR_W               mach.Opcode = 895
-	FSOR_D               mach.Opcode = 896
-	FCUN_W               mach.Opcode = 897
-	FCUN_D               mach.Opcode = 898
-	FSUN_W               mach.Opcode = 899
-	FSUN_D               mach.Opcode = 900
-	FCUEQ_W              mach.Opcode = 901
-	FCUEQ_D              mach.Opcode = 902
-	FSUEQ_W              mach.Opcode = 903
-	FSUEQ_D              mach.Opcode = 904
-	FCULT_W              mach.Opcode = 905
-	FCULT_D              mach.Opcode = 906
-	FSULT_W              mach.Opcode = 907
-	FSULT_D              mach.Opcode = 908
-	FCULE_W              mach.Opcode = 909
-	FCULE_D              mach.Opcode = 910
-	FSULE_W              mach.Opcode = 911
-	FSULE_D              mach.Opcode = 912
-	FCUNE_W              mach.Opcode = 913
-	FCUNE_D              mach.Opcode = 914
-	FSUNE_W              mach.Opcode = 915
-	FSUNE_D              mach.Opcode = 916
-	FSQRT_W              mach.Opcode = 917
-	FSQRT_D              mach.Opcode = 918
-	FRSQRT_W             mach.Opcode = 919
-	FRSQRT_D             mach.Opcode = 920
-	FRCP_W               mach.Opcode = 921
-	FRCP_D               mach.Opcode = 922
-	FRINT_W              mach.Opcode = 923
-	FRINT_D              mach.Opcode = 924
-	FLOG2_W              mach.Opcode = 925
-	FLOG2_D              mach.Opcode = 926
-	FCLASS_W             mach.Opcode = 927
-	FCLASS_D             mach.Opcode = 928
-	FFINT_S_W            mach.Opcode = 929
-	FFINT_S_D            mach.Opcode = 930
-	FFINT_U_W            mach.Opcode = 931
-	FFINT_U_D            mach.Opcode = 932
-	FTINT_S_W            mach.Opcode = 933
-	FTINT_S_D            mach.Opcode = 934
-	FTINT_U_W            mach.Opcode = 935
-	FTINT_U_D            mach.Opcode = 936
-	FTRUNC_S_W           mach.Opcode = 937
-	FTRUNC_S_D           mach.Opcode = 938
-	FTRUNC_U_W           mach.Opcode = 939
-	FTRUNC_U_D           mach.Opcode = 940
-	FEXUPL_W             mach.Opcode = 941
-	FEXUPL_D             mach.Opcode = 942
-	FEXUPR_W             mach.Opcode = 943
-	FEXUPR_D             mach.Opcode = 944
-	FFQL_W               mach.Opcode = 945
-	FFQL_D               mach.Opcode = 946
-	FFQR_W               mach.Opcode = 947
-	FFQR_D               mach.Opcode = 948
-	FEXDO_H              mach.Opcode = 949
-	FEXDO_W              mach.Opcode = 950
-	FTQ_H                mach.Opcode = 951
-	FTQ_W                mach.Opcode = 952
-	CFCMSA               mach.Opcode = 953
-	CTCMSA               mach.Opcode = 954
-	PseudoBranchTruth    mach.Opcode = 955
-	BNZ_B                mach.Opcode = 956
-	BNZ_H                mach.Opcode = 957
-	BNZ_W                mach.Opcode = 958
-	BNZ_D                mach.Opcode = 959
-	BZ_B                 mach.Opcode = 960
-	BZ_H                 mach.Opcode = 961
-	BZ_W                 mach.Opcode = 962
-	BZ_D                 mach.Opcode = 963
-	BNZ_V                mach.Opcode = 964
-	BZ_V                 mach.Opcode = 965
+	ATOMIC_CMP_SWAP_I32  mach.Opcode = 429
+	ATOMIC_SWAP_I32      mach.Opcode = 430
+	ATOMIC_LOAD_ADD_I32  mach.Opcode = 431
+	ATOMIC_LOAD_SUB_I32  mach.Opcode = 432
+	ATOMIC_LOAD_AND_I32  mach.Opcode = 433
+	ATOMIC_LOAD_OR_I32   mach.Opcode = 434
+	ATOMIC_LOAD_XOR_I32  mach.Opcode = 435
+	PREF                 mach.Opcode = 436
+	PREF_R6              mach.Opcode = 437
+	SYNC                 mach.Opcode = 438
+	TEQ                  mach.Opcode = 439
+	TRAP                 mach.Opcode = 440
+	RDHWR_CC             mach.Opcode = 441
+	RDHWR                mach.Opcode = 442
+	NOP                  mach.Opcode = 443
+	MOVE                 mach.Opcode = 444
+	NEGU                 mach.Opcode = 445
+	NOT                  mach.Opcode = 446
+	MOVE_V               mach.Opcode = 447
+	LD_B                 mach.Opcode = 448
+	LD_H                 mach.Opcode = 449
+	LD_W                 mach.Opcode = 450
+	LD_D                 mach.Opcode = 451
+	ST_B                 mach.Opcode = 452
+	ST_H                 mach.Opcode = 453
+	ST_W                 mach.Opcode = 454
+	ST_D                 mach.Opcode = 455
+	ADDV_B               mach.Opcode = 456
+	ADDV_H               mach.Opcode = 457
+	ADDV_W               mach.Opcode = 458
+	ADDV_D               mach.Opcode = 459
+	SUBV_B               mach.Opcode = 460
+	SUBV_H               mach.Opcode = 461
+	SUBV_W               mach.Opcode = 462
+	SUBV_D               mach.Opcode = 463
+	MULV_B               mach.Opcode = 464
+	MULV_H               mach.Opcode = 465
+	MULV_W               mach.Opcode = 466
+	MULV_D               mach.Opcode = 467
+	DIV_S_B              mach.Opcode = 468
+	DIV_S_H              mach.Opcode = 469
+	DIV_S_W              mach.Opcode = 470
+	DIV_S_D              mach.Opcode = 471
+	DIV_U_B              mach.Opcode = 472
+	DIV_U_H              mach.Opcode = 473
+	DIV_U_W              mach.Opcode = 474
+	DIV_U_D              mach.Opcode = 475
+	MOD_S_B              mach.Opcode = 476
+	MOD_S_H              mach.Opcode = 477
+	MOD_S_W              mach.Opcode = 478
+	MOD_S_D              mach.Opcode = 479
+	MOD_U_B              mach.Opcode = 480
+	MOD_U_H              mach.Opcode = 481
+	MOD_U_W              mach.Opcode = 482
+	MOD_U_D              mach.Opcode = 483
+	ADD_A_B              mach.Opcode = 484
+	ADD_A_H              mach.Opcode = 485
+	ADD_A_W              mach.Opcode = 486
+	ADD_A_D              mach.Opcode = 487
+	ADDS_A_B             mach.Opcode = 488
+	ADDS_A_H             mach.Opcode = 489
+	ADDS_A_W             mach.Opcode = 490
+	ADDS_A_D             mach.Opcode = 491
+	ADDS_S_B             mach.Opcode = 492
+	ADDS_S_H             mach.Opcode = 493
+	ADDS_S_W             mach.Opcode = 494
+	ADDS_S_D             mach.Opcode = 495
+	ADDS_U_B             mach.Opcode = 496
+	ADDS_U_H             mach.Opcode = 497
+	ADDS_U_W             mach.Opcode = 498
+	ADDS_U_D             mach.Opcode = 499
+	SUBS_S_B             mach.Opcode = 500
+	SUBS_S_H             mach.Opcode = 501
+	SUBS_S_W             mach.Opcode = 502
+	SUBS_S_D             mach.Opcode = 503
+	SUBS_U_B             mach.Opcode = 504
+	SUBS_U_H             mach.Opcode = 505
+	SUBS_U_W             mach.Opcode = 506
+	SUBS_U_D             mach.Opcode = 507
+	SUBSUS_U_B           mach.Opcode = 508
+	SUBSUS_U_H           mach.Opcode = 509
+	SUBSUS_U_W           mach.Opcode = 510
+	SUBSUS_U_D           mach.Opcode = 511
+	SUBSUU_S_B           mach.Opcode = 512
+	SUBSUU_S_H           mach.Opcode = 513
+	SUBSUU_S_W           mach.Opcode = 514
+	SUBSUU_S_D           mach.Opcode = 515
+	ASUB_S_B             mach.Opcode = 516
+	ASUB_S_H             mach.Opcode = 517
+	ASUB_S_W             mach.Opcode = 518
+	ASUB_S_D             mach.Opcode = 519
+	ASUB_U_B             mach.Opcode = 520
+	ASUB_U_H             mach.Opcode = 521
+	ASUB_U_W             mach.Opcode = 522
+	ASUB_U_D             mach.Opcode = 523
+	AVE_S_B              mach.Opcode = 524
+	AVE_S_H              mach.Opcode = 525
+	AVE_S_W              mach.Opcode = 526
+	AVE_S_D              mach.Opcode = 527
+	AVE_U_B              mach.Opcode = 528
+	AVE_U_H              mach.Opcode = 529
+	AVE_U_W              mach.Opcode = 530
+	AVE_U_D              mach.Opcode = 531
+	AVER_S_B             mach.Opcode = 532
+	AVER_S_H             mach.Opcode = 533
+	AVER_S_W             mach.Opcode = 534
+	AVER_S_D             mach.Opcode = 535
+	AVER_U_B             mach.Opcode = 536
+	AVER_U_H             mach.Opcode = 537
+	AVER_U_W             mach.Opcode = 538
+	AVER_U_D             mach.Opcode = 539
+	MAX_S_B              mach.Opcode = 540
+	MAX_S_H              mach.Opcode = 541
+	MAX_S_W              mach.Opcode = 542
+	MAX_S_D              mach.Opcode = 543
+	MAX_U_B              mach.Opcode = 544
+	MAX_U_H              mach.Opcode = 545
+	MAX_U_W              mach.Opcode = 546
+	MAX_U_D              mach.Opcode = 547
+	MIN_S_B              mach.Opcode = 548
+	MIN_S_H              mach.Opcode = 549
+	MIN_S_W              mach.Opcode = 550
+	MIN_S_D              mach.Opcode = 551
+	MIN_U_B              mach.Opcode = 552
+	MIN_U_H              mach.Opcode = 553
+	MIN_U_W              mach.Opcode = 554
+	MIN_U_D              mach.Opcode = 555
+	MAX_A_B              mach.Opcode = 556
+	MAX_A_H              mach.Opcode = 557
+	MAX_A_W              mach.Opcode = 558
+	MAX_A_D              mach.Opcode = 559
+	MIN_A_B              mach.Opcode = 560
+	MIN_A_H              mach.Opcode = 561
+	MIN_A_W              mach.Opcode = 562
+	MIN_A_D              mach.Opcode = 563
+	CEQ_B                mach.Opcode = 564
+	CEQ_H                mach.Opcode = 565
+	CEQ_W                mach.Opcode = 566
+	CEQ_D                mach.Opcode = 567
+	CLT_S_B              mach.Opcode = 568
+	CLT_S_H              mach.Opcode = 569
+	CLT_S_W              mach.Opcode = 570
+	CLT_S_D              mach.Opcode = 571
+	CLT_U_B              mach.Opcode = 572
+	CLT_U_H              mach.Opcode = 573
+	CLT_U_W              mach.Opcode = 574
+	CLT_U_D              mach.Opcode = 575
+	CLE_S_B              mach.Opcode = 576
+	CLE_S_H              mach.Opcode = 577
+	CLE_S_W              mach.Opcode = 578
+	CLE_S_D              mach.Opcode = 579
+	CLE_U_B              mach.Opcode = 580
+	CLE_U_H              mach.Opcode = 581
+	CLE_U_W              mach.Opcode = 582
+	CLE_U_D              mach.Opcode = 583
+	SLL_B                mach.Opcode = 584
+	SLL_H                mach.Opcode = 585
+	SLL_W                mach.Opcode = 586
+	SLL_D                mach.Opcode = 587
+	SRL_B                mach.Opcode = 588
+	SRL_H                mach.Opcode = 589
+	SRL_W                mach.Opcode = 590
+	SRL_D                mach.Opcode = 591
+	SRA_B                mach.Opcode = 592
+	SRA_H                mach.Opcode = 593
+	SRA_W                mach.Opcode = 594
+	SRA_D                mach.Opcode = 595
+	SRLR_B               mach.Opcode = 596
+	SRLR_H               mach.Opcode = 597
+	SRLR_W               mach.Opcode = 598
+	SRLR_D               mach.Opcode = 599
+	SRAR_B               mach.Opcode = 600
+	SRAR_H               mach.Opcode = 601
+	SRAR_W               mach.Opcode = 602
+	SRAR_D               mach.Opcode = 603
+	BCLR_B               mach.Opcode = 604
+	BCLR_H               mach.Opcode = 605
+	BCLR_W               mach.Opcode = 606
+	BCLR_D               mach.Opcode = 607
+	BSET_B               mach.Opcode = 608
+	BSET_H               mach.Opcode = 609
+	BSET_W               mach.Opcode = 610
+	BSET_D               mach.Opcode = 611
+	BNEG_B               mach.Opcode = 612
+	BNEG_H               mach.Opcode = 613
+	BNEG_W               mach.Opcode = 614
+	BNEG_D               mach.Opcode = 615
+	ILVEV_B              mach.Opcode = 616
+	ILVEV_H              mach.Opcode = 617
+	ILVEV_W              mach.Opcode = 618
+	ILVEV_D              mach.Opcode = 619
+	ILVOD_B              mach.Opcode = 620
+	ILVOD_H              mach.Opcode = 621
+	ILVOD_W              mach.Opcode = 622
+	ILVOD_D              mach.Opcode = 623
+	ILVR_B               mach.Opcode = 624
+	ILVR_H               mach.Opcode = 625
+	ILVR_W               mach.Opcode = 626
+	ILVR_D               mach.Opcode = 627
+	ILVL_B               mach.Opcode = 628
+	ILVL_H               mach.Opcode = 629
+	ILVL_W               mach.Opcode = 630
+	ILVL_D               mach.Opcode = 631
+	PCKEV_B              mach.Opcode = 632
+	PCKEV_H              mach.Opcode = 633
+	PCKEV_W              mach.Opcode = 634
+	PCKEV_D              mach.Opcode = 635
+	PCKOD_B              mach.Opcode = 636
+	PCKOD_H              mach.Opcode = 637
+	PCKOD_W              mach.Opcode = 638
+	PCKOD_D              mach.Opcode = 639
+	MADDV_B              mach.Opcode = 640
+	MADDV_H              mach.Opcode = 641
+	MADDV_W              mach.Opcode = 642
+	MADDV_D              mach.Opcode = 643
+	MSUBV_B              mach.Opcode = 644
+	MSUBV_H              mach.Opcode = 645
+	MSUBV_W              mach.Opcode = 646
+	MSUBV_D              mach.Opcode = 647
+	BINSL_B              mach.Opcode = 648
+	BINSL_H              mach.Opcode = 649
+	BINSL_W              mach.Opcode = 650
+	BINSL_D              mach.Opcode = 651
+	BINSR_B              mach.Opcode = 652
+	BINSR_H              mach.Opcode = 653
+	BINSR_W              mach.Opcode = 654
+	BINSR_D              mach.Opcode = 655
+	VSHF_B               mach.Opcode = 656
+	VSHF_H               mach.Opcode = 657
+	VSHF_W               mach.Opcode = 658
+	VSHF_D               mach.Opcode = 659
+	DOTP_S_H             mach.Opcode = 660
+	DOTP_S_W             mach.Opcode = 661
+	DOTP_S_D             mach.Opcode = 662
+	DOTP_U_H             mach.Opcode = 663
+	DOTP_U_W             mach.Opcode = 664
+	DOTP_U_D             mach.Opcode = 665
+	HADD_S_H             mach.Opcode = 666
+	HADD_S_W             mach.Opcode = 667
+	HADD_S_D             mach.Opcode = 668
+	HADD_U_H             mach.Opcode = 669
+	HADD_U_W             mach.Opcode = 670
+	HADD_U_D             mach.Opcode = 671
+	HSUB_S_H             mach.Opcode = 672
+	HSUB_S_W             mach.Opcode = 673
+	HSUB_S_D             mach.Opcode = 674
+	HSUB_U_H             mach.Opcode = 675
+	HSUB_U_W             mach.Opcode = 676
+	HSUB_U_D             mach.Opcode = 677
+	DPADD_S_H            mach.Opcode = 678
+	DPADD_S_W            mach.Opcode = 679
+	DPADD_S_D            mach.Opcode = 680
+	DPADD_U_H            mach.Opcode = 681
+	DPADD_U_W            mach.Opcode = 682
+	DPADD_U_D            mach.Opcode = 683
+	DPSUB_S_H            mach.Opcode = 684
+	DPSUB_S_W            mach.Opcode = 685
+	DPSUB_S_D            mach.Opcode = 686
+	DPSUB_U_H            mach.Opcode = 687
+	DPSUB_U_W            mach.Opcode = 688
+	DPSUB_U_D            mach.Opcode = 689
+	ADDVI_B              mach.Opcode = 690
+	ADDVI_H              mach.Opcode = 691
+	ADDVI_W              mach.Opcode = 692
+	ADDVI_D              mach.Opcode = 693
+	SUBVI_B              mach.Opcode = 694
+	SUBVI_H              mach.Opcode = 695
+	SUBVI_W              mach.Opcode = 696
+	SUBVI_D              mach.Opcode = 697
+	MAXI_U_B             mach.Opcode = 698
+	MAXI_U_H             mach.Opcode = 699
+	MAXI_U_W             mach.Opcode = 700
+	MAXI_U_D             mach.Opcode = 701
+	MINI_U_B             mach.Opcode = 702
+	MINI_U_H             mach.Opcode = 703
+	MINI_U_W             mach.Opcode = 704
+	MINI_U_D             mach.Opcode = 705
+	CLTI_U_B             mach.Opcode = 706
+	CLTI_U_H             mach.Opcode = 707
+	CLTI_U_W             mach.Opcode = 708
+	CLTI_U_D             mach.Opcode = 709
+	CLEI_U_B             mach.Opcode = 710
+	CLEI_U_H             mach.Opcode = 711
+	CLEI_U_W             mach.Opcode = 712
+	CLEI_U_D             mach.Opcode = 713
+	MAXI_S_B             mach.Opcode = 714
+	MAXI_S_H             mach.Opcode = 715
+	MAXI_S_W             mach.Opcode = 716
+	MAXI_S_D             mach.Opcode = 717
+	MINI_S_B             mach.Opcode = 718
+	MINI_S_H             mach.Opcode = 719
+	MINI_S_W             mach.Opcode = 720
+	MINI_S_D             mach.Opcode = 721
+	CEQI_B               mach.Opcode = 722
+	CEQI_H               mach.Opcode = 723
+	CEQI_W               mach.Opcode = 724
+	CEQI_D               mach.Opcode = 725
+	CLTI_S_B             mach.Opcode = 726
+	CLTI_S_H             mach.Opcode = 727
+	CLTI_S_W             mach.Opcode = 728
+	CLTI_S_D             mach.Opcode = 729
+	CLEI_S_B             mach.Opcode = 730
+	CLEI_S_H             mach.Opcode = 731
+	CLEI_S_W             mach.Opcode = 732
+	CLEI_S_D             mach.Opcode = 733
+	SLLI_B               mach.Opcode = 734
+	SLLI_H               mach.Opcode = 735
+	SLLI_W               mach.Opcode = 736
+	SLLI_D               mach.Opcode = 737
+	SRLI_B               mach.Opcode = 738
+	SRLI_H               mach.Opcode = 739
+	SRLI_W               mach.Opcode = 740
+	SRLI_D               mach.Opcode = 741
+	SRAI_B               mach.Opcode = 742
+	SRAI_H               mach.Opcode = 743
+	SRAI_W               mach.Opcode = 744
+	SRAI_D               mach.Opcode = 745
+	SRLRI_B              mach.Opcode = 746
+	SRLRI_H              mach.Opcode = 747
+	SRLRI_W              mach.Opcode = 748
+	SRLRI_D              mach.Opcode = 749
+	SRARI_B              mach.Opcode = 750
+	SRARI_H              mach.Opcode = 751
+	SRARI_W              mach.Opcode = 752
+	SRARI_D              mach.Opcode = 753
+	BCLRI_B              mach.Opcode = 754
+	BCLRI_H              mach.Opcode = 755
+	BCLRI_W              mach.Opcode = 756
+	BCLRI_D              mach.Opcode = 757
+	BSETI_B              mach.Opcode = 758
+	BSETI_H              mach.Opcode = 759
+	BSETI_W              mach.Opcode = 760
+	BSETI_D              mach.Opcode = 761
+	BNEGI_B              mach.Opcode = 762
+	BNEGI_H              mach.Opcode = 763
+	BNEGI_W              mach.Opcode = 764
+	BNEGI_D              mach.Opcode = 765
+	SAT_S_B              mach.Opcode = 766
+	SAT_S_H              mach.Opcode = 767
+	SAT_S_W              mach.Opcode = 768
+	SAT_S_D              mach.Opcode = 769
+	SAT_U_B              mach.Opcode = 770
+	SAT_U_H              mach.Opcode = 771
+	SAT_U_W              mach.Opcode = 772
+	SAT_U_D              mach.Opcode = 773
+	BINSLI_B             mach.Opcode = 774
+	BINSLI_H             mach.Opcode = 775
+	BINSLI_W             mach.Opcode = 776
+	BINSLI_D             mach.Opcode = 777
+	BINSRI_B             mach.Opcode = 778
+	BINSRI_H             mach.Opcode = 779
+	BINSRI_W             mach.Opcode = 780
+	BINSRI_D             mach.Opcode = 781
+	SHF_B                mach.Opcode = 782
+	SHF_H                mach.Opcode = 783
+	SHF_W                mach.Opcode = 784
+	AND_V                mach.Opcode = 785
+	OR_V                 mach.Opcode = 786
+	XOR_V                mach.Opcode = 787
+	NOR_V                mach.Opcode = 788
+	BMNZ_V               mach.Opcode = 789
+	BMZ_V                mach.Opcode = 790
+	BSEL_V               mach.Opcode = 791
+	ANDI_B               mach.Opcode = 792
+	ORI_B                mach.Opcode = 793
+	XORI_B               mach.Opcode = 794
+	NORI_B               mach.Opcode = 795
+	BMNZI_B              mach.Opcode = 796
+	BMZI_B               mach.Opcode = 797
+	BSELI_B              mach.Opcode = 798
+	PCNT_B               mach.Opcode = 799
+	PCNT_H               mach.Opcode = 800
+	PCNT_W               mach.Opcode = 801
+	PCNT_D               mach.Opcode = 802
+	NLZC_B               mach.Opcode = 803
+	NLZC_H               mach.Opcode = 804
+	NLZC_W               mach.Opcode = 805
+	NLZC_D               mach.Opcode = 806
+	NLOC_B               mach.Opcode = 807
+	NLOC_H               mach.Opcode = 808
+	NLOC_W               mach.Opcode = 809
+	NLOC_D               mach.Opcode = 810
+	LDI_B                mach.Opcode = 811
+	LDI_H                mach.Opcode = 812
+	LDI_W                mach.Opcode = 813
+	LDI_D                mach.Opcode = 814
+	FILL_B               mach.Opcode = 815
+	FILL_H               mach.Opcode = 816
+	FILL_W               mach.Opcode = 817
+	SPLAT_B              mach.Opcode = 818
+	SPLAT_H              mach.Opcode = 819
+	SPLAT_W              mach.Opcode = 820
+	SPLAT_D              mach.Opcode = 821
+	SPLATI_B             mach.Opcode = 822
+	SPLATI_H             mach.Opcode = 823
+	SPLATI_W             mach.Opcode = 824
+	SPLATI_D             mach.Opcode = 825
+	SLD_B                mach.Opcode = 826
+	SLD_H                mach.Opcode = 827
+	SLD_W                mach.Opcode = 828
+	SLD_D                mach.Opcode = 829
+	SLDI_B               mach.Opcode = 830
+	SLDI_H               mach.Opcode = 831
+	SLDI_W               mach.Opcode = 832
+	SLDI_D               mach.Opcode = 833
+	INSVE_B              mach.Opcode = 834
+	INSVE_H              mach.Opcode = 835
+	INSVE_W              mach.Opcode = 836
+	INSVE_D              mach.Opcode = 837
+	INSERT_B             mach.Opcode = 838
+	INSERT_H             mach.Opcode = 839
+	INSERT_W             mach.Opcode = 840
+	COPY_S_B             mach.Opcode = 841
+	COPY_S_H             mach.Opcode = 842
+	COPY_S_W             mach.Opcode = 843
+	COPY_U_B             mach.Opcode = 844
+	COPY_U_H             mach.Opcode = 845
+	MUL_Q_H              mach.Opcode = 846
+	MUL_Q_W              mach.Opcode = 847
+	MULR_Q_H             mach.Opcode = 848
+	MULR_Q_W             mach.Opcode = 849
+	MADD_Q_H             mach.Opcode = 850
+	MADD_Q_W             mach.Opcode = 851
+	MADDR_Q_H            mach.Opcode = 852
+	MADDR_Q_W            mach.Opcode = 853
+	MSUB_Q_H             mach.Opcode = 854
+	MSUB_Q_W             mach.Opcode = 855
+	MSUBR_Q_H            mach.Opcode = 856
+	MSUBR_Q_W            mach.Opcode = 857
+	FADD_W               mach.Opcode = 858
+	FADD_D               mach.Opcode = 859
+	FSUB_W               mach.Opcode = 860
+	FSUB_D               mach.Opcode = 861
+	FMUL_W               mach.Opcode = 862
+	FMUL_D               mach.Opcode = 863
+	FDIV_W               mach.Opcode = 864
+	FDIV_D               mach.Opcode = 865
+	FMAX_W               mach.Opcode = 866
+	FMAX_D               mach.Opcode = 867
+	FMIN_W               mach.Opcode = 868
+	FMIN_D               mach.Opcode = 869
+	FMAX_A_W             mach.Opcode = 870
+	FMAX_A_D             mach.Opcode = 871
+	FMIN_A_W             mach.Opcode = 872
+	FMIN_A_D             mach.Opcode = 873
+	FEXP2_W              mach.Opcode = 874
+	FEXP2_D              mach.Opcode = 875
+	FMADD_W              mach.Opcode = 876
+	FMADD_D              mach.Opcode = 877
+	FMSUB_W              mach.Opcode = 878
+	FMSUB_D              mach.Opcode = 879
+	FCAF_W               mach.Opcode = 880
+	FCAF_D               mach.Opcode = 881
+	FSAF_W               mach.Opcode = 882
+	FSAF_D               mach.Opcode = 883
+	FCEQ_W               mach.Opcode = 884
+	FCEQ_D               mach.Opcode = 885
+	FSEQ_W               mach.Opcode = 886
+	FSEQ_D               mach.Opcode = 887
+	FCLT_W               mach.Opcode = 888
+	FCLT_D               mach.Opcode = 889
+	FSLT_W               mach.Opcode = 890
+	FSLT_D               mach.Opcode = 891
+	FCLE_W               mach.Opcode = 892
+	FCLE_D               mach.Opcode = 893
+	FSLE_W               mach.Opcode = 894
+	FSLE_D               mach.Opcode = 895
+	FCNE_W               mach.Opcode = 896
+	FCNE_D               mach.Opcode = 897
+	FSNE_W               mach.Opcode = 898
+	FSNE_D               mach.Opcode = 899
+	FCOR_W               mach.Opcode = 900
+	FCOR_D               mach.Opcode = 901
+	FSOR_W               mach.Opcode = 902
+	FSOR_D               mach.Opcode = 903
+	FCUN_W               mach.Opcode = 904
+	FCUN_D               mach.Opcode = 905
+	FSUN_W               mach.Opcode = 906
+	FSUN_D               mach.Opcode = 907
+	FCUEQ_W              mach.Opcode = 908
+	FCUEQ_D              mach.Opcode = 909
+	FSUEQ_W              mach.Opcode = 910
+	FSUEQ_D              mach.Opcode = 911
+	FCULT_W              mach.Opcode = 912
+	FCULT_D              mach.Opcode = 913
+	FSULT_W              mach.Opcode = 914
+	FSULT_D              mach.Opcode = 915
+	FCULE_W              mach.Opcode = 916
+	FCULE_D              mach.Opcode = 917
+	FSULE_W              mach.Opcode = 918
+	FSULE_D              mach.Opcode = 919
+	FCUNE_W              mach.Opcode = 920
+	FCUNE_D              mach.Opcode = 921
+	FSUNE_W              mach.Opcode = 922
+	FSUNE_D              mach.Opcode = 923
+	FSQRT_W              mach.Opcode = 924
+	FSQRT_D              mach.Opcode = 925
+	FRSQRT_W             mach.Opcode = 926
+	FRSQRT_D             mach.Opcode = 927
+	FRCP_W               mach.Opcode = 928
+	FRCP_D               mach.Opcode = 929
+	FRINT_W              mach.Opcode = 930
+	FRINT_D              mach.Opcode = 931
+	FLOG2_W              mach.Opcode = 932
+	FLOG2_D              mach.Opcode = 933
+	FCLASS_W             mach.Opcode = 934
+	FCLASS_D             mach.Opcode = 935
+	FFINT_S_W            mach.Opcode = 936
+	FFINT_S_D            mach.Opcode = 937
+	FFINT_U_W            mach.Opcode = 938
+	FFINT_U_D            mach.Opcode = 939
+	FTINT_S_W            mach.Opcode = 940
+	FTINT_S_D            mach.Opcode = 941
+	FTINT_U_W            mach.Opcode = 942
+	FTINT_U_D            mach.Opcode = 943
+	FTRUNC_S_W           mach.Opcode = 944
+	FTRUNC_S_D           mach.Opcode = 945
+	FTRUNC_U_W           mach.Opcode = 946
+	FTRUNC_U_D           mach.Opcode = 947
+	FEXUPL_W             mach.Opcode = 948
+	FEXUPL_D             mach.Opcode = 949
+	FEXUPR_W             mach.Opcode = 950
+	FEXUPR_D             mach.Opcode = 951
+	FFQL_W               mach.Opcode = 952
+	FFQL_D               mach.Opcode = 953
+	FFQR_W               mach.Opcode = 954
+	FFQR_D               mach.Opcode = 955
+	FEXDO_H              mach.Opcode = 956
+	FEXDO_W              mach.Opcode = 957
+	FTQ_H                mach.Opcode = 958
+	FTQ_W                mach.Opcode = 959
+	CFCMSA               mach.Opcode = 960
+	CTCMSA               mach.Opcode = 961
+	PseudoBranchTruth    mach.Opcode = 962
+	BNZ_B                mach.Opcode = 963
+	BNZ_H                mach.Opcode = 964
+	BNZ_W                mach.Opcode = 965
+	BNZ_D                mach.Opcode = 966
+	BZ_B                 mach.Opcode = 967
+	BZ_H                 mach.Opcode = 968
+	BZ_W                 mach.Opcode = 969
+	BZ_D                 mach.Opcode = 970
+	BNZ_V                mach.Opcode = 971
+	BZ_V                 mach.Opcode = 972
 )
 
 // Registers.
@@ -1000,13 +1007,15 @@ const (
 
 // The target's own flags.
 const (
-	FlagForbiddenSlot mach.Flags = 1048576
+	FlagAtomic        mach.Flags = 1048576
+	FlagForbiddenSlot mach.Flags = 2097152
 )
 
 // Relations between opcodes.
 const (
 	LinkAccumulator mach.LinkKind = 1
-	LinkCompact     mach.LinkKind = 2
+	LinkUpdate      mach.LinkKind = 2
+	LinkCompact     mach.LinkKind = 3
 )
 
 // Machine describes the target.
@@ -1215,32 +1224,32 @@ var Machine = mach.Machine{
 		{Name: "BNE", Doc: "Branches if two registers differ.", Asm: "bne\t{0}, {1}, {2}", Signature: &signatures[0], Links: []mach.Link{{To: 0xc0}}, Flags: 0xcc0, Size: 0x4, Latency: 0x1},
 		{Name: "BEQZ", Doc: "Branches if a register is zero; short for beq with $zero.", Asm: "beqz\t{0}, {1}", Signature: &signatures[1], Links: []mach.Link{{To: 0xc3}}, Flags: 0xcc0, Size: 0x4, Latency: 0x1},
 		{Name: "BNEZ", Doc: "Branches if a register is not zero; short for bne with $zero.", Asm: "bnez\t{0}, {1}", Signature: &signatures[1], Links: []mach.Link{{To: 0xc2}}, Flags: 0xcc0, Size: 0x4, Latency: 0x1},
-		{Name: "BLTZ", Doc: "Branches if a register is negative.", Asm: "bltz\t{0}, {1}", Signature: &signatures[1], Links: []mach.Link{{To: 0xc5}, {Kind: 0x2, To: 0xd0}}, Flags: 0xcc0, Size: 0x4, Latency: 0x1},
-		{Name: "BGEZ", Doc: "Branches if a register is zero or positive.", Asm: "bgez\t{0}, {1}", Signature: &signatures[1], Links: []mach.Link{{Kind: 0x2, To: 0xd1}, {To: 0xc4}}, Flags: 0xcc0, Size: 0x4, Latency: 0x1},
-		{Name: "BGTZ", Doc: "Branches if a register is positive.", Asm: "bgtz\t{0}, {1}", Signature: &signatures[1], Links: []mach.Link{{To: 0xc7}, {Kind: 0x2, To: 0xd2}}, Flags: 0xcc0, Size: 0x4, Latency: 0x1},
-		{Name: "BLEZ", Doc: "Branches if a register is zero or negative.", Asm: "blez\t{0}, {1}", Signature: &signatures[1], Links: []mach.Link{{Kind: 0x2, To: 0xd3}, {To: 0xc6}}, Flags: 0xcc0, Size: 0x4, Latency: 0x1},
+		{Name: "BLTZ", Doc: "Branches if a register is negative.", Asm: "bltz\t{0}, {1}", Signature: &signatures[1], Links: []mach.Link{{To: 0xc5}, {Kind: 0x3, To: 0xd0}}, Flags: 0xcc0, Size: 0x4, Latency: 0x1},
+		{Name: "BGEZ", Doc: "Branches if a register is zero or positive.", Asm: "bgez\t{0}, {1}", Signature: &signatures[1], Links: []mach.Link{{Kind: 0x3, To: 0xd1}, {To: 0xc4}}, Flags: 0xcc0, Size: 0x4, Latency: 0x1},
+		{Name: "BGTZ", Doc: "Branches if a register is positive.", Asm: "bgtz\t{0}, {1}", Signature: &signatures[1], Links: []mach.Link{{To: 0xc7}, {Kind: 0x3, To: 0xd2}}, Flags: 0xcc0, Size: 0x4, Latency: 0x1},
+		{Name: "BLEZ", Doc: "Branches if a register is zero or negative.", Asm: "blez\t{0}, {1}", Signature: &signatures[1], Links: []mach.Link{{Kind: 0x3, To: 0xd3}, {To: 0xc6}}, Flags: 0xcc0, Size: 0x4, Latency: 0x1},
 		{Name: "BC1T", Doc: "Branches if the last floating-point comparison held.", Asm: "bc1t\t{0}", Signature: &signatures[2], Links: []mach.Link{{To: 0xc9}}, Flags: 0xcc0, Features: 0x4, Size: 0x4, Latency: 0x1},
 		{Name: "BC1F", Doc: "Branches if the last floating-point comparison did not hold.", Asm: "bc1f\t{0}", Signature: &signatures[2], Links: []mach.Link{{To: 0xc8}}, Flags: 0xcc0, Features: 0x4, Size: 0x4, Latency: 0x1},
 		{Name: "BC1NEZ", Doc: "Branches if the lowest bit of a floating-point register is set.", Asm: "bc1nez\t{0}, {1}", Signature: &signatures[3], Links: []mach.Link{{To: 0xcb}}, Flags: 0xcc0, Features: 0x2, Size: 0x4, Latency: 0x1},
 		{Name: "BC1EQZ", Doc: "Branches if the lowest bit of a floating-point register is clear.", Asm: "bc1eqz\t{0}, {1}", Signature: &signatures[3], Links: []mach.Link{{To: 0xca}}, Flags: 0xcc0, Features: 0x2, Size: 0x4, Latency: 0x1},
-		{Name: "BEQC", Doc: "Branches at once if two registers are equal.", Asm: "beqc\t{0}, {1}, {2}", Signature: &signatures[0], Links: []mach.Link{{To: 0xcd}}, Flags: 0x1004c0, Features: 0x2, Size: 0x4, Latency: 0x1},
-		{Name: "BNEC", Doc: "Branches at once if two registers differ.", Asm: "bnec\t{0}, {1}, {2}", Signature: &signatures[0], Links: []mach.Link{{To: 0xcc}}, Flags: 0x1004c0, Features: 0x2, Size: 0x4, Latency: 0x1},
-		{Name: "BEQZC", Doc: "Branches at once if a register is zero.", Asm: "beqzc\t{0}, {1}", Signature: &signatures[4], Links: []mach.Link{{To: 0xcf}}, Flags: 0x1004c0, Features: 0x2, Size: 0x4, Latency: 0x1},
-		{Name: "BNEZC", Doc: "Branches at once if a register is not zero.", Asm: "bnezc\t{0}, {1}", Signature: &signatures[4], Links: []mach.Link{{To: 0xce}}, Flags: 0x1004c0, Features: 0x2, Size: 0x4, Latency: 0x1},
-		{Name: "BLTZC", Doc: "Branches at once if a register is negative.", Asm: "bltzc\t{0}, {1}", Signature: &signatures[1], Links: []mach.Link{{To: 0xd1}}, Flags: 0x1004c0, Features: 0x2, Size: 0x4, Latency: 0x1},
-		{Name: "BGEZC", Doc: "Branches at once if a register is zero or positive.", Asm: "bgezc\t{0}, {1}", Signature: &signatures[1], Links: []mach.Link{{To: 0xd0}}, Flags: 0x1004c0, Features: 0x2, Size: 0x4, Latency: 0x1},
-		{Name: "BGTZC", Doc: "Branches at once if a register is positive.", Asm: "bgtzc\t{0}, {1}", Signature: &signatures[1], Links: []mach.Link{{To: 0xd3}}, Flags: 0x1004c0, Features: 0x2, Size: 0x4, Latency: 0x1},
-		{Name: "BLEZC", Doc: "Branches at once if a register is zero or negative.", Asm: "blezc\t{0}, {1}", Signature: &signatures[1], Links: []mach.Link{{To: 0xd2}}, Flags: 0x1004c0, Features: 0x2, Size: 0x4, Latency: 0x1},
+		{Name: "BEQC", Doc: "Branches at once if two registers are equal.", Asm: "beqc\t{0}, {1}, {2}", Signature: &signatures[0], Links: []mach.Link{{To: 0xcd}}, Flags: 0x2004c0, Features: 0x2, Size: 0x4, Latency: 0x1},
+		{Name: "BNEC", Doc: "Branches at once if two registers differ.", Asm: "bnec\t{0}, {1}, {2}", Signature: &signatures[0], Links: []mach.Link{{To: 0xcc}}, Flags: 0x2004c0, Features: 0x2, Size: 0x4, Latency: 0x1},
+		{Name: "BEQZC", Doc: "Branches at once if a register is zero.", Asm: "beqzc\t{0}, {1}", Signature: &signatures[4], Links: []mach.Link{{To: 0xcf}}, Flags: 0x2004c0, Features: 0x2, Size: 0x4, Latency: 0x1},
+		{Name: "BNEZC", Doc: "Branches at once if a register is not zero.", Asm: "bnezc\t{0}, {1}", Signature: &signatures[4], Links: []mach.Link{{To: 0xce}}, Flags: 0x2004c0, Features: 0x2, Size: 0x4, Latency: 0x1},
+		{Name: "BLTZC", Doc: "Branches at once if a register is negative.", Asm: "bltzc\t{0}, {1}", Signature: &signatures[1], Links: []mach.Link{{To: 0xd1}}, Flags: 0x2004c0, Features: 0x2, Size: 0x4, Latency: 0x1},
+		{Name: "BGEZC", Doc: "Branches at once if a register is zero or positive.", Asm: "bgezc\t{0}, {1}", Signature: &signatures[1], Links: []mach.Link{{To: 0xd0}}, Flags: 0x2004c0, Features: 0x2, Size: 0x4, Latency: 0x1},
+		{Name: "BGTZC", Doc: "Branches at once if a register is positive.", Asm: "bgtzc\t{0}, {1}", Signature: &signatures[1], Links: []mach.Link{{To: 0xd3}}, Flags: 0x2004c0, Features: 0x2, Size: 0x4, Latency: 0x1},
+		{Name: "BLEZC", Doc: "Branches at once if a register is zero or negative.", Asm: "blezc\t{0}, {1}", Signature: &signatures[1], Links: []mach.Link{{To: 0xd2}}, Flags: 0x2004c0, Features: 0x2, Size: 0x4, Latency: 0x1},
 		{Name: "BC", Doc: "Branches at once, with no delay slot.", Asm: "bc\t{0}", Signature: &signatures[5], Flags: 0x640, Features: 0x2, Size: 0x4, Latency: 0x1},
 		{Name: "JRC", Doc: "Jumps at once to the address in a register, with no delay slot.", Asm: "jrc\t{0}", Signature: &signatures[6], Flags: 0x740, Features: 0x2, Size: 0x4, Latency: 0x1},
 		{Name: "RetRAC", Doc: "Returns at once to the caller, with no delay slot.", Asm: "jrc\t$ra", Signature: &signatures[7], Flags: 0x20620, Features: 0x2, Size: 0x4, Latency: 0x1},
-		{Name: "B", Doc: "Branches to a nearby place, wherever the code is loaded.", Asm: "b\t{0}", Signature: &signatures[8], Links: []mach.Link{{Kind: 0x2, To: 0xd4}}, Flags: 0xe40, Size: 0x4, Latency: 0x1},
-		{Name: "J", Doc: "Jumps to an address in the same 256 MB region.", Asm: "j\t{0}", Signature: &signatures[9], Links: []mach.Link{{Kind: 0x2, To: 0xd4}}, Flags: 0xe40, Size: 0x4, Latency: 0x1},
-		{Name: "JR", Doc: "Jumps to the address in a register.", Asm: "jr\t{0}", Signature: &signatures[6], Links: []mach.Link{{Kind: 0x2, To: 0xd5}}, Flags: 0xf40, Size: 0x4, Latency: 0x1},
+		{Name: "B", Doc: "Branches to a nearby place, wherever the code is loaded.", Asm: "b\t{0}", Signature: &signatures[8], Links: []mach.Link{{Kind: 0x3, To: 0xd4}}, Flags: 0xe40, Size: 0x4, Latency: 0x1},
+		{Name: "J", Doc: "Jumps to an address in the same 256 MB region.", Asm: "j\t{0}", Signature: &signatures[9], Links: []mach.Link{{Kind: 0x3, To: 0xd4}}, Flags: 0xe40, Size: 0x4, Latency: 0x1},
+		{Name: "JR", Doc: "Jumps to the address in a register.", Asm: "jr\t{0}", Signature: &signatures[6], Links: []mach.Link{{Kind: 0x3, To: 0xd5}}, Flags: 0xf40, Size: 0x4, Latency: 0x1},
 		{Name: "JAL", Doc: "Calls a function, leaving the return address in $ra.", Asm: "jal\t{0}", Signature: &signatures[10], Flags: 0x20810, Size: 0x4, Latency: 0x1},
 		{Name: "JALR", Doc: "Calls the function whose address is in a register, leaving the return address in $ra.", Asm: "jalr\t{0}", Signature: &signatures[11], Flags: 0x20810, Size: 0x4, Latency: 0x1},
 		{Name: "BAL", Doc: "Branches and leaves the address after its delay slot in $ra, which tells code where it is.", Asm: "bal\t{0}", Signature: &signatures[10], Flags: 0x10804, Size: 0x4, Latency: 0x1},
-		{Name: "RetRA", Doc: "Returns to the caller, whose address is in $ra.", Asm: "jr\t$ra", Signature: &signatures[7], Links: []mach.Link{{Kind: 0x2, To: 0xd6}}, Flags: 0x20e20, Size: 0x4, Latency: 0x1},
+		{Name: "RetRA", Doc: "Returns to the caller, whose address is in $ra.", Asm: "jr\t$ra", Signature: &signatures[7], Links: []mach.Link{{Kind: 0x3, To: 0xd6}}, Flags: 0x20e20, Size: 0x4, Latency: 0x1},
 		{Name: "TAILCALL", Doc: "Jumps to a function that will return straight to this one's caller.", Asm: "j\t{0}", Signature: &signatures[12], Flags: 0x20e30, Size: 0x4, Latency: 0x1},
 		{Name: "TAILCALLREG", Doc: "Jumps through a register to a function that will return straight to this one's caller.", Asm: "jr\t{0}", Signature: &signatures[6], Flags: 0x20e30, Size: 0x4, Latency: 0x1},
 		{Name: "LONG_BRANCH_LUi", Doc: "Loads the upper half of the distance to a far block.", Asm: "lui\t{0}, %hi({1}-{2})", Signature: &signatures[13], Flags: 0x4, Size: 0x4, Latency: 0x1},
@@ -1448,543 +1457,550 @@ var Machine = mach.Machine{
 		{Name: "LL_R6", Doc: "Loads a word and starts to watch its address for other writers.", Asm: "ll\t{0}, {2}({1})", Signature: &signatures[85], Flags: 0x5, Features: 0x2, Size: 0x4, Latency: 0x1, Access: 0x4},
 		{Name: "SC", Doc: "Stores a word if nobody wrote it since the ll, and leaves 1 in the register if it did so, else 0.", Asm: "sc\t{0}, {3}({2})", Signature: &signatures[86], Flags: 0x6, Features: 0x4, Size: 0x4, Latency: 0x1, Access: 0x4},
 		{Name: "SC_R6", Doc: "Stores a word if nobody wrote it since the ll, and leaves 1 in the register if it did so, else 0.", Asm: "sc\t{0}, {3}({2})", Signature: &signatures[87], Flags: 0x6, Features: 0x2, Size: 0x4, Latency: 0x1, Access: 0x4},
-		{Name: "PREF", Doc: "Asks the cache to fetch an address; it never faults.", Asm: "pref\t{0}, {2}({1})", Signature: &signatures[88], Flags: 0x4, Features: 0x4, Size: 0x4, Latency: 0x1},
-		{Name: "PREF_R6", Doc: "Asks the cache to fetch an address; it never faults.", Asm: "pref\t{0}, {2}({1})", Signature: &signatures[89], Flags: 0x4, Features: 0x2, Size: 0x4, Latency: 0x1},
+		{Name: "ATOMIC_CMP_SWAP_I32", Doc: "Stands for a loop of ll and sc that replaces a word if it has the expected value.", Signature: &signatures[88], Flags: 0x140007, Size: 0x4, Latency: 0x1, Access: 0x4},
+		{Name: "ATOMIC_SWAP_I32", Doc: "Stands for a loop of ll and sc that replaces a word.", Signature: &signatures[89], Flags: 0x140007, Size: 0x4, Latency: 0x1, Access: 0x4},
+		{Name: "ATOMIC_LOAD_ADD_I32", Doc: "Stands for a loop of ll, addu and sc.", Signature: &signatures[89], Links: []mach.Link{{Kind: 0x2, To: 0x164}}, Flags: 0x140007, Size: 0x4, Latency: 0x1, Access: 0x4},
+		{Name: "ATOMIC_LOAD_SUB_I32", Doc: "Stands for a loop of ll, subu and sc.", Signature: &signatures[89], Links: []mach.Link{{Kind: 0x2, To: 0x165}}, Flags: 0x140007, Size: 0x4, Latency: 0x1, Access: 0x4},
+		{Name: "ATOMIC_LOAD_AND_I32", Doc: "Stands for a loop of ll, and and sc.", Signature: &signatures[89], Links: []mach.Link{{Kind: 0x2, To: 0x166}}, Flags: 0x140007, Size: 0x4, Latency: 0x1, Access: 0x4},
+		{Name: "ATOMIC_LOAD_OR_I32", Doc: "Stands for a loop of ll, or and sc.", Signature: &signatures[89], Links: []mach.Link{{Kind: 0x2, To: 0x167}}, Flags: 0x140007, Size: 0x4, Latency: 0x1, Access: 0x4},
+		{Name: "ATOMIC_LOAD_XOR_I32", Doc: "Stands for a loop of ll, xor and sc.", Signature: &signatures[89], Links: []mach.Link{{Kind: 0x2, To: 0x168}}, Flags: 0x140007, Size: 0x4, Latency: 0x1, Access: 0x4},
+		{Name: "PREF", Doc: "Asks the cache to fetch an address; it never faults.", Asm: "pref\t{0}, {2}({1})", Signature: &signatures[90], Flags: 0x4, Features: 0x4, Size: 0x4, Latency: 0x1},
+		{Name: "PREF_R6", Doc: "Asks the cache to fetch an address; it never faults.", Asm: "pref\t{0}, {2}({1})", Signature: &signatures[91], Flags: 0x4, Features: 0x2, Size: 0x4, Latency: 0x1},
 		{Name: "SYNC", Doc: "Finishes all earlier loads and stores before any later one starts.", Asm: "sync", Signature: &signatures[7], Flags: 0x7, Size: 0x4, Latency: 0x1},
-		{Name: "TEQ", Doc: "Traps if two registers are equal; code 7 reports a division by zero.", Asm: "teq\t{0}, {1}, {2}", Signature: &signatures[90], Flags: 0x4, Size: 0x4, Latency: 0x1},
+		{Name: "TEQ", Doc: "Traps if two registers are equal; code 7 reports a division by zero.", Asm: "teq\t{0}, {1}, {2}", Signature: &signatures[92], Flags: 0x4, Size: 0x4, Latency: 0x1},
 		{Name: "TRAP", Doc: "Stops the program with a breakpoint exception.", Asm: "break", Signature: &signatures[7], Flags: 0x4, Size: 0x4, Latency: 0x1},
-		{Name: "RDHWR_CC", Doc: "Reads the cycle counter.", Asm: "rdhwr\t{0}, $2", Signature: &signatures[91], Flags: 0x4, Features: 0x1, Size: 0x4, Latency: 0x1},
-		{Name: "RDHWR", Doc: "Reads the thread pointer; the kernel emulates this on processors that lack it.", Asm: "rdhwr\t{0}, $29", Signature: &signatures[91], Size: 0x4, Latency: 0x1},
+		{Name: "RDHWR_CC", Doc: "Reads the cycle counter.", Asm: "rdhwr\t{0}, $2", Signature: &signatures[93], Flags: 0x4, Features: 0x1, Size: 0x4, Latency: 0x1},
+		{Name: "RDHWR", Doc: "Reads the thread pointer; the kernel emulates this on processors that lack it.", Asm: "rdhwr\t{0}, $29", Signature: &signatures[93], Size: 0x4, Latency: 0x1},
 		{Name: "NOP", Doc: "Does nothing; it fills a delay slot for which no useful instruction was found.", Asm: "nop", Signature: &signatures[7], Size: 0x4, Latency: 0x1},
 		{Name: "MOVE", Doc: "Copies a register; short for an or with $zero.", Asm: "move\t{0}, {1}", Signature: &signatures[69], Size: 0x4, Latency: 0x1},
 		{Name: "NEGU", Doc: "Negates; short for a subtraction from $zero.", Asm: "negu\t{0}, {1}", Signature: &signatures[69], Size: 0x4, Latency: 0x1},
 		{Name: "NOT", Doc: "Flips every bit; short for a nor with $zero.", Asm: "not\t{0}, {1}", Signature: &signatures[69], Size: 0x4, Latency: 0x1},
-		{Name: "MOVE_V", Doc: "Copies a vector.", Asm: "move.v\t{0}, {1}", Signature: &signatures[92], Flags: 0x4000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "LD_B", Doc: "Loads a vector of 1-byte lanes from any address.", Asm: "ld.b\t{0}, {2}({1})", Signature: &signatures[93], Flags: 0x1, Features: 0x8, Size: 0x4, Latency: 0x2, Access: 0x10},
-		{Name: "LD_H", Doc: "Loads a vector of 2-byte lanes from any address.", Asm: "ld.h\t{0}, {2}({1})", Signature: &signatures[94], Flags: 0x1, Features: 0x8, Size: 0x4, Latency: 0x2, Access: 0x10},
-		{Name: "LD_W", Doc: "Loads a vector of 4-byte lanes from any address.", Asm: "ld.w\t{0}, {2}({1})", Signature: &signatures[95], Flags: 0x1, Features: 0x8, Size: 0x4, Latency: 0x2, Access: 0x10},
-		{Name: "LD_D", Doc: "Loads a vector of 8-byte lanes from any address.", Asm: "ld.d\t{0}, {2}({1})", Signature: &signatures[96], Flags: 0x1, Features: 0x8, Size: 0x4, Latency: 0x2, Access: 0x10},
-		{Name: "ST_B", Doc: "Stores a vector of 1-byte lanes at any address.", Asm: "st.b\t{0}, {2}({1})", Signature: &signatures[97], Flags: 0x2, Features: 0x8, Size: 0x4, Latency: 0x1, Access: 0x10},
-		{Name: "ST_H", Doc: "Stores a vector of 2-byte lanes at any address.", Asm: "st.h\t{0}, {2}({1})", Signature: &signatures[98], Flags: 0x2, Features: 0x8, Size: 0x4, Latency: 0x1, Access: 0x10},
-		{Name: "ST_W", Doc: "Stores a vector of 4-byte lanes at any address.", Asm: "st.w\t{0}, {2}({1})", Signature: &signatures[99], Flags: 0x2, Features: 0x8, Size: 0x4, Latency: 0x1, Access: 0x10},
-		{Name: "ST_D", Doc: "Stores a vector of 8-byte lanes at any address.", Asm: "st.d\t{0}, {2}({1})", Signature: &signatures[100], Flags: 0x2, Features: 0x8, Size: 0x4, Latency: 0x1, Access: 0x10},
-		{Name: "ADDV_B", Doc: "Adds lane by lane, wrapping around.", Asm: "addv.b\t{0}, {1}, {2}", Signature: &signatures[101], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "ADDV_H", Doc: "Adds lane by lane, wrapping around.", Asm: "addv.h\t{0}, {1}, {2}", Signature: &signatures[102], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "ADDV_W", Doc: "Adds lane by lane, wrapping around.", Asm: "addv.w\t{0}, {1}, {2}", Signature: &signatures[103], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "ADDV_D", Doc: "Adds lane by lane, wrapping around.", Asm: "addv.d\t{0}, {1}, {2}", Signature: &signatures[104], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SUBV_B", Doc: "Subtracts lane by lane, wrapping around.", Asm: "subv.b\t{0}, {1}, {2}", Signature: &signatures[101], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SUBV_H", Doc: "Subtracts lane by lane, wrapping around.", Asm: "subv.h\t{0}, {1}, {2}", Signature: &signatures[102], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SUBV_W", Doc: "Subtracts lane by lane, wrapping around.", Asm: "subv.w\t{0}, {1}, {2}", Signature: &signatures[103], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SUBV_D", Doc: "Subtracts lane by lane, wrapping around.", Asm: "subv.d\t{0}, {1}, {2}", Signature: &signatures[104], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "MULV_B", Doc: "Multiplies lane by lane and keeps the low halves.", Asm: "mulv.b\t{0}, {1}, {2}", Signature: &signatures[101], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "MULV_H", Doc: "Multiplies lane by lane and keeps the low halves.", Asm: "mulv.h\t{0}, {1}, {2}", Signature: &signatures[102], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "MULV_W", Doc: "Multiplies lane by lane and keeps the low halves.", Asm: "mulv.w\t{0}, {1}, {2}", Signature: &signatures[103], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "MULV_D", Doc: "Multiplies lane by lane and keeps the low halves.", Asm: "mulv.d\t{0}, {1}, {2}", Signature: &signatures[104], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "DIV_S_B", Doc: "Divides signed lanes.", Asm: "div_s.b\t{0}, {1}, {2}", Signature: &signatures[101], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "DIV_S_H", Doc: "Divides signed lanes.", Asm: "div_s.h\t{0}, {1}, {2}", Signature: &signatures[102], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "DIV_S_W", Doc: "Divides signed lanes.", Asm: "div_s.w\t{0}, {1}, {2}", Signature: &signatures[103], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "DIV_S_D", Doc: "Divides signed lanes.", Asm: "div_s.d\t{0}, {1}, {2}", Signature: &signatures[104], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "DIV_U_B", Doc: "Divides unsigned lanes.", Asm: "div_u.b\t{0}, {1}, {2}", Signature: &signatures[101], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "DIV_U_H", Doc: "Divides unsigned lanes.", Asm: "div_u.h\t{0}, {1}, {2}", Signature: &signatures[102], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "DIV_U_W", Doc: "Divides unsigned lanes.", Asm: "div_u.w\t{0}, {1}, {2}", Signature: &signatures[103], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "DIV_U_D", Doc: "Divides unsigned lanes.", Asm: "div_u.d\t{0}, {1}, {2}", Signature: &signatures[104], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "MOD_S_B", Doc: "Gives the remainders of dividing signed lanes.", Asm: "mod_s.b\t{0}, {1}, {2}", Signature: &signatures[101], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "MOD_S_H", Doc: "Gives the remainders of dividing signed lanes.", Asm: "mod_s.h\t{0}, {1}, {2}", Signature: &signatures[102], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "MOD_S_W", Doc: "Gives the remainders of dividing signed lanes.", Asm: "mod_s.w\t{0}, {1}, {2}", Signature: &signatures[103], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "MOD_S_D", Doc: "Gives the remainders of dividing signed lanes.", Asm: "mod_s.d\t{0}, {1}, {2}", Signature: &signatures[104], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "MOD_U_B", Doc: "Gives the remainders of dividing unsigned lanes.", Asm: "mod_u.b\t{0}, {1}, {2}", Signature: &signatures[101], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "MOD_U_H", Doc: "Gives the remainders of dividing unsigned lanes.", Asm: "mod_u.h\t{0}, {1}, {2}", Signature: &signatures[102], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "MOD_U_W", Doc: "Gives the remainders of dividing unsigned lanes.", Asm: "mod_u.w\t{0}, {1}, {2}", Signature: &signatures[103], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "MOD_U_D", Doc: "Gives the remainders of dividing unsigned lanes.", Asm: "mod_u.d\t{0}, {1}, {2}", Signature: &signatures[104], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "ADD_A_B", Doc: "Adds the absolute values of lanes.", Asm: "add_a.b\t{0}, {1}, {2}", Signature: &signatures[101], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "ADD_A_H", Doc: "Adds the absolute values of lanes.", Asm: "add_a.h\t{0}, {1}, {2}", Signature: &signatures[102], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "ADD_A_W", Doc: "Adds the absolute values of lanes.", Asm: "add_a.w\t{0}, {1}, {2}", Signature: &signatures[103], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "ADD_A_D", Doc: "Adds the absolute values of lanes.", Asm: "add_a.d\t{0}, {1}, {2}", Signature: &signatures[104], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "ADDS_A_B", Doc: "Adds the absolute values of lanes, stopping at the largest signed value.", Asm: "adds_a.b\t{0}, {1}, {2}", Signature: &signatures[101], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "ADDS_A_H", Doc: "Adds the absolute values of lanes, stopping at the largest signed value.", Asm: "adds_a.h\t{0}, {1}, {2}", Signature: &signatures[102], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "ADDS_A_W", Doc: "Adds the absolute values of lanes, stopping at the largest signed value.", Asm: "adds_a.w\t{0}, {1}, {2}", Signature: &signatures[103], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "ADDS_A_D", Doc: "Adds the absolute values of lanes, stopping at the largest signed value.", Asm: "adds_a.d\t{0}, {1}, {2}", Signature: &signatures[104], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "ADDS_S_B", Doc: "Adds signed lanes, stopping at the ends of their range.", Asm: "adds_s.b\t{0}, {1}, {2}", Signature: &signatures[101], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "ADDS_S_H", Doc: "Adds signed lanes, stopping at the ends of their range.", Asm: "adds_s.h\t{0}, {1}, {2}", Signature: &signatures[102], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "ADDS_S_W", Doc: "Adds signed lanes, stopping at the ends of their range.", Asm: "adds_s.w\t{0}, {1}, {2}", Signature: &signatures[103], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "ADDS_S_D", Doc: "Adds signed lanes, stopping at the ends of their range.", Asm: "adds_s.d\t{0}, {1}, {2}", Signature: &signatures[104], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "ADDS_U_B", Doc: "Adds unsigned lanes, stopping at the ends of their range.", Asm: "adds_u.b\t{0}, {1}, {2}", Signature: &signatures[101], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "ADDS_U_H", Doc: "Adds unsigned lanes, stopping at the ends of their range.", Asm: "adds_u.h\t{0}, {1}, {2}", Signature: &signatures[102], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "ADDS_U_W", Doc: "Adds unsigned lanes, stopping at the ends of their range.", Asm: "adds_u.w\t{0}, {1}, {2}", Signature: &signatures[103], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "ADDS_U_D", Doc: "Adds unsigned lanes, stopping at the ends of their range.", Asm: "adds_u.d\t{0}, {1}, {2}", Signature: &signatures[104], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SUBS_S_B", Doc: "Subtracts signed lanes, stopping at the ends of their range.", Asm: "subs_s.b\t{0}, {1}, {2}", Signature: &signatures[101], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SUBS_S_H", Doc: "Subtracts signed lanes, stopping at the ends of their range.", Asm: "subs_s.h\t{0}, {1}, {2}", Signature: &signatures[102], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SUBS_S_W", Doc: "Subtracts signed lanes, stopping at the ends of their range.", Asm: "subs_s.w\t{0}, {1}, {2}", Signature: &signatures[103], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SUBS_S_D", Doc: "Subtracts signed lanes, stopping at the ends of their range.", Asm: "subs_s.d\t{0}, {1}, {2}", Signature: &signatures[104], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SUBS_U_B", Doc: "Subtracts unsigned lanes, stopping at the ends of their range.", Asm: "subs_u.b\t{0}, {1}, {2}", Signature: &signatures[101], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SUBS_U_H", Doc: "Subtracts unsigned lanes, stopping at the ends of their range.", Asm: "subs_u.h\t{0}, {1}, {2}", Signature: &signatures[102], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SUBS_U_W", Doc: "Subtracts unsigned lanes, stopping at the ends of their range.", Asm: "subs_u.w\t{0}, {1}, {2}", Signature: &signatures[103], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SUBS_U_D", Doc: "Subtracts unsigned lanes, stopping at the ends of their range.", Asm: "subs_u.d\t{0}, {1}, {2}", Signature: &signatures[104], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SUBSUS_U_B", Doc: "Subtracts signed lanes from unsigned ones, stopping at the ends of the unsigned range.", Asm: "subsus_u.b\t{0}, {1}, {2}", Signature: &signatures[101], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SUBSUS_U_H", Doc: "Subtracts signed lanes from unsigned ones, stopping at the ends of the unsigned range.", Asm: "subsus_u.h\t{0}, {1}, {2}", Signature: &signatures[102], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SUBSUS_U_W", Doc: "Subtracts signed lanes from unsigned ones, stopping at the ends of the unsigned range.", Asm: "subsus_u.w\t{0}, {1}, {2}", Signature: &signatures[103], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SUBSUS_U_D", Doc: "Subtracts signed lanes from unsigned ones, stopping at the ends of the unsigned range.", Asm: "subsus_u.d\t{0}, {1}, {2}", Signature: &signatures[104], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SUBSUU_S_B", Doc: "Subtracts unsigned lanes, stopping at the ends of the signed range.", Asm: "subsuu_s.b\t{0}, {1}, {2}", Signature: &signatures[101], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SUBSUU_S_H", Doc: "Subtracts unsigned lanes, stopping at the ends of the signed range.", Asm: "subsuu_s.h\t{0}, {1}, {2}", Signature: &signatures[102], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SUBSUU_S_W", Doc: "Subtracts unsigned lanes, stopping at the ends of the signed range.", Asm: "subsuu_s.w\t{0}, {1}, {2}", Signature: &signatures[103], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SUBSUU_S_D", Doc: "Subtracts unsigned lanes, stopping at the ends of the signed range.", Asm: "subsuu_s.d\t{0}, {1}, {2}", Signature: &signatures[104], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "ASUB_S_B", Doc: "Gives the distance between signed lanes.", Asm: "asub_s.b\t{0}, {1}, {2}", Signature: &signatures[101], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "ASUB_S_H", Doc: "Gives the distance between signed lanes.", Asm: "asub_s.h\t{0}, {1}, {2}", Signature: &signatures[102], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "ASUB_S_W", Doc: "Gives the distance between signed lanes.", Asm: "asub_s.w\t{0}, {1}, {2}", Signature: &signatures[103], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "ASUB_S_D", Doc: "Gives the distance between signed lanes.", Asm: "asub_s.d\t{0}, {1}, {2}", Signature: &signatures[104], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "ASUB_U_B", Doc: "Gives the distance between unsigned lanes.", Asm: "asub_u.b\t{0}, {1}, {2}", Signature: &signatures[101], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "ASUB_U_H", Doc: "Gives the distance between unsigned lanes.", Asm: "asub_u.h\t{0}, {1}, {2}", Signature: &signatures[102], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "ASUB_U_W", Doc: "Gives the distance between unsigned lanes.", Asm: "asub_u.w\t{0}, {1}, {2}", Signature: &signatures[103], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "ASUB_U_D", Doc: "Gives the distance between unsigned lanes.", Asm: "asub_u.d\t{0}, {1}, {2}", Signature: &signatures[104], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "AVE_S_B", Doc: "Averages signed lanes, rounding down.", Asm: "ave_s.b\t{0}, {1}, {2}", Signature: &signatures[101], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "AVE_S_H", Doc: "Averages signed lanes, rounding down.", Asm: "ave_s.h\t{0}, {1}, {2}", Signature: &signatures[102], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "AVE_S_W", Doc: "Averages signed lanes, rounding down.", Asm: "ave_s.w\t{0}, {1}, {2}", Signature: &signatures[103], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "AVE_S_D", Doc: "Averages signed lanes, rounding down.", Asm: "ave_s.d\t{0}, {1}, {2}", Signature: &signatures[104], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "AVE_U_B", Doc: "Averages unsigned lanes, rounding down.", Asm: "ave_u.b\t{0}, {1}, {2}", Signature: &signatures[101], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "AVE_U_H", Doc: "Averages unsigned lanes, rounding down.", Asm: "ave_u.h\t{0}, {1}, {2}", Signature: &signatures[102], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "AVE_U_W", Doc: "Averages unsigned lanes, rounding down.", Asm: "ave_u.w\t{0}, {1}, {2}", Signature: &signatures[103], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "AVE_U_D", Doc: "Averages unsigned lanes, rounding down.", Asm: "ave_u.d\t{0}, {1}, {2}", Signature: &signatures[104], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "AVER_S_B", Doc: "Averages signed lanes, rounding up.", Asm: "aver_s.b\t{0}, {1}, {2}", Signature: &signatures[101], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "AVER_S_H", Doc: "Averages signed lanes, rounding up.", Asm: "aver_s.h\t{0}, {1}, {2}", Signature: &signatures[102], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "AVER_S_W", Doc: "Averages signed lanes, rounding up.", Asm: "aver_s.w\t{0}, {1}, {2}", Signature: &signatures[103], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "AVER_S_D", Doc: "Averages signed lanes, rounding up.", Asm: "aver_s.d\t{0}, {1}, {2}", Signature: &signatures[104], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "AVER_U_B", Doc: "Averages unsigned lanes, rounding up.", Asm: "aver_u.b\t{0}, {1}, {2}", Signature: &signatures[101], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "AVER_U_H", Doc: "Averages unsigned lanes, rounding up.", Asm: "aver_u.h\t{0}, {1}, {2}", Signature: &signatures[102], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "AVER_U_W", Doc: "Averages unsigned lanes, rounding up.", Asm: "aver_u.w\t{0}, {1}, {2}", Signature: &signatures[103], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "AVER_U_D", Doc: "Averages unsigned lanes, rounding up.", Asm: "aver_u.d\t{0}, {1}, {2}", Signature: &signatures[104], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "MAX_S_B", Doc: "Keeps the larger of each pair of signed lanes.", Asm: "max_s.b\t{0}, {1}, {2}", Signature: &signatures[101], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "MAX_S_H", Doc: "Keeps the larger of each pair of signed lanes.", Asm: "max_s.h\t{0}, {1}, {2}", Signature: &signatures[102], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "MAX_S_W", Doc: "Keeps the larger of each pair of signed lanes.", Asm: "max_s.w\t{0}, {1}, {2}", Signature: &signatures[103], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "MAX_S_D", Doc: "Keeps the larger of each pair of signed lanes.", Asm: "max_s.d\t{0}, {1}, {2}", Signature: &signatures[104], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "MAX_U_B", Doc: "Keeps the larger of each pair of unsigned lanes.", Asm: "max_u.b\t{0}, {1}, {2}", Signature: &signatures[101], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "MAX_U_H", Doc: "Keeps the larger of each pair of unsigned lanes.", Asm: "max_u.h\t{0}, {1}, {2}", Signature: &signatures[102], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "MAX_U_W", Doc: "Keeps the larger of each pair of unsigned lanes.", Asm: "max_u.w\t{0}, {1}, {2}", Signature: &signatures[103], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "MAX_U_D", Doc: "Keeps the larger of each pair of unsigned lanes.", Asm: "max_u.d\t{0}, {1}, {2}", Signature: &signatures[104], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "MIN_S_B", Doc: "Keeps the smaller of each pair of signed lanes.", Asm: "min_s.b\t{0}, {1}, {2}", Signature: &signatures[101], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "MIN_S_H", Doc: "Keeps the smaller of each pair of signed lanes.", Asm: "min_s.h\t{0}, {1}, {2}", Signature: &signatures[102], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "MIN_S_W", Doc: "Keeps the smaller of each pair of signed lanes.", Asm: "min_s.w\t{0}, {1}, {2}", Signature: &signatures[103], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "MIN_S_D", Doc: "Keeps the smaller of each pair of signed lanes.", Asm: "min_s.d\t{0}, {1}, {2}", Signature: &signatures[104], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "MIN_U_B", Doc: "Keeps the smaller of each pair of unsigned lanes.", Asm: "min_u.b\t{0}, {1}, {2}", Signature: &signatures[101], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "MIN_U_H", Doc: "Keeps the smaller of each pair of unsigned lanes.", Asm: "min_u.h\t{0}, {1}, {2}", Signature: &signatures[102], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "MIN_U_W", Doc: "Keeps the smaller of each pair of unsigned lanes.", Asm: "min_u.w\t{0}, {1}, {2}", Signature: &signatures[103], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "MIN_U_D", Doc: "Keeps the smaller of each pair of unsigned lanes.", Asm: "min_u.d\t{0}, {1}, {2}", Signature: &signatures[104], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "MAX_A_B", Doc: "Keeps, of each pair of lanes, the one further from zero.", Asm: "max_a.b\t{0}, {1}, {2}", Signature: &signatures[101], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "MAX_A_H", Doc: "Keeps, of each pair of lanes, the one further from zero.", Asm: "max_a.h\t{0}, {1}, {2}", Signature: &signatures[102], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "MAX_A_W", Doc: "Keeps, of each pair of lanes, the one further from zero.", Asm: "max_a.w\t{0}, {1}, {2}", Signature: &signatures[103], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "MAX_A_D", Doc: "Keeps, of each pair of lanes, the one further from zero.", Asm: "max_a.d\t{0}, {1}, {2}", Signature: &signatures[104], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "MIN_A_B", Doc: "Keeps, of each pair of lanes, the one nearer to zero.", Asm: "min_a.b\t{0}, {1}, {2}", Signature: &signatures[101], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "MIN_A_H", Doc: "Keeps, of each pair of lanes, the one nearer to zero.", Asm: "min_a.h\t{0}, {1}, {2}", Signature: &signatures[102], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "MIN_A_W", Doc: "Keeps, of each pair of lanes, the one nearer to zero.", Asm: "min_a.w\t{0}, {1}, {2}", Signature: &signatures[103], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "MIN_A_D", Doc: "Keeps, of each pair of lanes, the one nearer to zero.", Asm: "min_a.d\t{0}, {1}, {2}", Signature: &signatures[104], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "CEQ_B", Doc: "Fills with ones the lanes that are equal, and clears the rest.", Asm: "ceq.b\t{0}, {1}, {2}", Signature: &signatures[101], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "CEQ_H", Doc: "Fills with ones the lanes that are equal, and clears the rest.", Asm: "ceq.h\t{0}, {1}, {2}", Signature: &signatures[102], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "CEQ_W", Doc: "Fills with ones the lanes that are equal, and clears the rest.", Asm: "ceq.w\t{0}, {1}, {2}", Signature: &signatures[103], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "CEQ_D", Doc: "Fills with ones the lanes that are equal, and clears the rest.", Asm: "ceq.d\t{0}, {1}, {2}", Signature: &signatures[104], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "CLT_S_B", Doc: "Fills with ones the signed lanes where first < second, and clears the rest.", Asm: "clt_s.b\t{0}, {1}, {2}", Signature: &signatures[101], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "CLT_S_H", Doc: "Fills with ones the signed lanes where first < second, and clears the rest.", Asm: "clt_s.h\t{0}, {1}, {2}", Signature: &signatures[102], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "CLT_S_W", Doc: "Fills with ones the signed lanes where first < second, and clears the rest.", Asm: "clt_s.w\t{0}, {1}, {2}", Signature: &signatures[103], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "CLT_S_D", Doc: "Fills with ones the signed lanes where first < second, and clears the rest.", Asm: "clt_s.d\t{0}, {1}, {2}", Signature: &signatures[104], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "CLT_U_B", Doc: "Fills with ones the unsigned lanes where first < second, and clears the rest.", Asm: "clt_u.b\t{0}, {1}, {2}", Signature: &signatures[101], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "CLT_U_H", Doc: "Fills with ones the unsigned lanes where first < second, and clears the rest.", Asm: "clt_u.h\t{0}, {1}, {2}", Signature: &signatures[102], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "CLT_U_W", Doc: "Fills with ones the unsigned lanes where first < second, and clears the rest.", Asm: "clt_u.w\t{0}, {1}, {2}", Signature: &signatures[103], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "CLT_U_D", Doc: "Fills with ones the unsigned lanes where first < second, and clears the rest.", Asm: "clt_u.d\t{0}, {1}, {2}", Signature: &signatures[104], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "CLE_S_B", Doc: "Fills with ones the signed lanes where first ≤ second, and clears the rest.", Asm: "cle_s.b\t{0}, {1}, {2}", Signature: &signatures[101], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "CLE_S_H", Doc: "Fills with ones the signed lanes where first ≤ second, and clears the rest.", Asm: "cle_s.h\t{0}, {1}, {2}", Signature: &signatures[102], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "CLE_S_W", Doc: "Fills with ones the signed lanes where first ≤ second, and clears the rest.", Asm: "cle_s.w\t{0}, {1}, {2}", Signature: &signatures[103], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "CLE_S_D", Doc: "Fills with ones the signed lanes where first ≤ second, and clears the rest.", Asm: "cle_s.d\t{0}, {1}, {2}", Signature: &signatures[104], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "CLE_U_B", Doc: "Fills with ones the unsigned lanes where first ≤ second, and clears the rest.", Asm: "cle_u.b\t{0}, {1}, {2}", Signature: &signatures[101], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "CLE_U_H", Doc: "Fills with ones the unsigned lanes where first ≤ second, and clears the rest.", Asm: "cle_u.h\t{0}, {1}, {2}", Signature: &signatures[102], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "CLE_U_W", Doc: "Fills with ones the unsigned lanes where first ≤ second, and clears the rest.", Asm: "cle_u.w\t{0}, {1}, {2}", Signature: &signatures[103], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "CLE_U_D", Doc: "Fills with ones the unsigned lanes where first ≤ second, and clears the rest.", Asm: "cle_u.d\t{0}, {1}, {2}", Signature: &signatures[104], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SLL_B", Doc: "Shifts each lane left by the amount in the matching lane.", Asm: "sll.b\t{0}, {1}, {2}", Signature: &signatures[101], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SLL_H", Doc: "Shifts each lane left by the amount in the matching lane.", Asm: "sll.h\t{0}, {1}, {2}", Signature: &signatures[102], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SLL_W", Doc: "Shifts each lane left by the amount in the matching lane.", Asm: "sll.w\t{0}, {1}, {2}", Signature: &signatures[103], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SLL_D", Doc: "Shifts each lane left by the amount in the matching lane.", Asm: "sll.d\t{0}, {1}, {2}", Signature: &signatures[104], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SRL_B", Doc: "Shifts each lane right by the amount in the matching lane, bringing in zeros.", Asm: "srl.b\t{0}, {1}, {2}", Signature: &signatures[101], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SRL_H", Doc: "Shifts each lane right by the amount in the matching lane, bringing in zeros.", Asm: "srl.h\t{0}, {1}, {2}", Signature: &signatures[102], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SRL_W", Doc: "Shifts each lane right by the amount in the matching lane, bringing in zeros.", Asm: "srl.w\t{0}, {1}, {2}", Signature: &signatures[103], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SRL_D", Doc: "Shifts each lane right by the amount in the matching lane, bringing in zeros.", Asm: "srl.d\t{0}, {1}, {2}", Signature: &signatures[104], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SRA_B", Doc: "Shifts each lane right by the amount in the matching lane, keeping the sign.", Asm: "sra.b\t{0}, {1}, {2}", Signature: &signatures[101], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SRA_H", Doc: "Shifts each lane right by the amount in the matching lane, keeping the sign.", Asm: "sra.h\t{0}, {1}, {2}", Signature: &signatures[102], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SRA_W", Doc: "Shifts each lane right by the amount in the matching lane, keeping the sign.", Asm: "sra.w\t{0}, {1}, {2}", Signature: &signatures[103], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SRA_D", Doc: "Shifts each lane right by the amount in the matching lane, keeping the sign.", Asm: "sra.d\t{0}, {1}, {2}", Signature: &signatures[104], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SRLR_B", Doc: "Shifts each unsigned lane right by the amount in the matching lane, and rounds.", Asm: "srlr.b\t{0}, {1}, {2}", Signature: &signatures[101], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SRLR_H", Doc: "Shifts each unsigned lane right by the amount in the matching lane, and rounds.", Asm: "srlr.h\t{0}, {1}, {2}", Signature: &signatures[102], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SRLR_W", Doc: "Shifts each unsigned lane right by the amount in the matching lane, and rounds.", Asm: "srlr.w\t{0}, {1}, {2}", Signature: &signatures[103], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SRLR_D", Doc: "Shifts each unsigned lane right by the amount in the matching lane, and rounds.", Asm: "srlr.d\t{0}, {1}, {2}", Signature: &signatures[104], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SRAR_B", Doc: "Shifts each signed lane right by the amount in the matching lane, and rounds.", Asm: "srar.b\t{0}, {1}, {2}", Signature: &signatures[101], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SRAR_H", Doc: "Shifts each signed lane right by the amount in the matching lane, and rounds.", Asm: "srar.h\t{0}, {1}, {2}", Signature: &signatures[102], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SRAR_W", Doc: "Shifts each signed lane right by the amount in the matching lane, and rounds.", Asm: "srar.w\t{0}, {1}, {2}", Signature: &signatures[103], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SRAR_D", Doc: "Shifts each signed lane right by the amount in the matching lane, and rounds.", Asm: "srar.d\t{0}, {1}, {2}", Signature: &signatures[104], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "BCLR_B", Doc: "Clears in each lane the bit that the matching lane numbers.", Asm: "bclr.b\t{0}, {1}, {2}", Signature: &signatures[101], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "BCLR_H", Doc: "Clears in each lane the bit that the matching lane numbers.", Asm: "bclr.h\t{0}, {1}, {2}", Signature: &signatures[102], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "BCLR_W", Doc: "Clears in each lane the bit that the matching lane numbers.", Asm: "bclr.w\t{0}, {1}, {2}", Signature: &signatures[103], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "BCLR_D", Doc: "Clears in each lane the bit that the matching lane numbers.", Asm: "bclr.d\t{0}, {1}, {2}", Signature: &signatures[104], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "BSET_B", Doc: "Sets in each lane the bit that the matching lane numbers.", Asm: "bset.b\t{0}, {1}, {2}", Signature: &signatures[101], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "BSET_H", Doc: "Sets in each lane the bit that the matching lane numbers.", Asm: "bset.h\t{0}, {1}, {2}", Signature: &signatures[102], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "BSET_W", Doc: "Sets in each lane the bit that the matching lane numbers.", Asm: "bset.w\t{0}, {1}, {2}", Signature: &signatures[103], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "BSET_D", Doc: "Sets in each lane the bit that the matching lane numbers.", Asm: "bset.d\t{0}, {1}, {2}", Signature: &signatures[104], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "BNEG_B", Doc: "Flips in each lane the bit that the matching lane numbers.", Asm: "bneg.b\t{0}, {1}, {2}", Signature: &signatures[101], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "BNEG_H", Doc: "Flips in each lane the bit that the matching lane numbers.", Asm: "bneg.h\t{0}, {1}, {2}", Signature: &signatures[102], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "BNEG_W", Doc: "Flips in each lane the bit that the matching lane numbers.", Asm: "bneg.w\t{0}, {1}, {2}", Signature: &signatures[103], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "BNEG_D", Doc: "Flips in each lane the bit that the matching lane numbers.", Asm: "bneg.d\t{0}, {1}, {2}", Signature: &signatures[104], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "ILVEV_B", Doc: "Interleaves the even lanes of two vectors, starting with the last operand.", Asm: "ilvev.b\t{0}, {1}, {2}", Signature: &signatures[101], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "ILVEV_H", Doc: "Interleaves the even lanes of two vectors, starting with the last operand.", Asm: "ilvev.h\t{0}, {1}, {2}", Signature: &signatures[102], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "ILVEV_W", Doc: "Interleaves the even lanes of two vectors, starting with the last operand.", Asm: "ilvev.w\t{0}, {1}, {2}", Signature: &signatures[103], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "ILVEV_D", Doc: "Interleaves the even lanes of two vectors, starting with the last operand.", Asm: "ilvev.d\t{0}, {1}, {2}", Signature: &signatures[104], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "ILVOD_B", Doc: "Interleaves the odd lanes of two vectors, starting with the last operand.", Asm: "ilvod.b\t{0}, {1}, {2}", Signature: &signatures[101], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "ILVOD_H", Doc: "Interleaves the odd lanes of two vectors, starting with the last operand.", Asm: "ilvod.h\t{0}, {1}, {2}", Signature: &signatures[102], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "ILVOD_W", Doc: "Interleaves the odd lanes of two vectors, starting with the last operand.", Asm: "ilvod.w\t{0}, {1}, {2}", Signature: &signatures[103], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "ILVOD_D", Doc: "Interleaves the odd lanes of two vectors, starting with the last operand.", Asm: "ilvod.d\t{0}, {1}, {2}", Signature: &signatures[104], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "ILVR_B", Doc: "Interleaves the low halves of two vectors, starting with the last operand.", Asm: "ilvr.b\t{0}, {1}, {2}", Signature: &signatures[101], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "ILVR_H", Doc: "Interleaves the low halves of two vectors, starting with the last operand.", Asm: "ilvr.h\t{0}, {1}, {2}", Signature: &signatures[102], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "ILVR_W", Doc: "Interleaves the low halves of two vectors, starting with the last operand.", Asm: "ilvr.w\t{0}, {1}, {2}", Signature: &signatures[103], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "ILVR_D", Doc: "Interleaves the low halves of two vectors, starting with the last operand.", Asm: "ilvr.d\t{0}, {1}, {2}", Signature: &signatures[104], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "ILVL_B", Doc: "Interleaves the high halves of two vectors, starting with the last operand.", Asm: "ilvl.b\t{0}, {1}, {2}", Signature: &signatures[101], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "ILVL_H", Doc: "Interleaves the high halves of two vectors, starting with the last operand.", Asm: "ilvl.h\t{0}, {1}, {2}", Signature: &signatures[102], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "ILVL_W", Doc: "Interleaves the high halves of two vectors, starting with the last operand.", Asm: "ilvl.w\t{0}, {1}, {2}", Signature: &signatures[103], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "ILVL_D", Doc: "Interleaves the high halves of two vectors, starting with the last operand.", Asm: "ilvl.d\t{0}, {1}, {2}", Signature: &signatures[104], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "PCKEV_B", Doc: "Packs the even lanes of two vectors, those of the last operand lowest.", Asm: "pckev.b\t{0}, {1}, {2}", Signature: &signatures[101], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "PCKEV_H", Doc: "Packs the even lanes of two vectors, those of the last operand lowest.", Asm: "pckev.h\t{0}, {1}, {2}", Signature: &signatures[102], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "PCKEV_W", Doc: "Packs the even lanes of two vectors, those of the last operand lowest.", Asm: "pckev.w\t{0}, {1}, {2}", Signature: &signatures[103], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "PCKEV_D", Doc: "Packs the even lanes of two vectors, those of the last operand lowest.", Asm: "pckev.d\t{0}, {1}, {2}", Signature: &signatures[104], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "PCKOD_B", Doc: "Packs the odd lanes of two vectors, those of the last operand lowest.", Asm: "pckod.b\t{0}, {1}, {2}", Signature: &signatures[101], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "PCKOD_H", Doc: "Packs the odd lanes of two vectors, those of the last operand lowest.", Asm: "pckod.h\t{0}, {1}, {2}", Signature: &signatures[102], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "PCKOD_W", Doc: "Packs the odd lanes of two vectors, those of the last operand lowest.", Asm: "pckod.w\t{0}, {1}, {2}", Signature: &signatures[103], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "PCKOD_D", Doc: "Packs the odd lanes of two vectors, those of the last operand lowest.", Asm: "pckod.d\t{0}, {1}, {2}", Signature: &signatures[104], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "MADDV_B", Doc: "Adds the products of two vectors' lanes to the first operand.", Asm: "maddv.b\t{0}, {2}, {3}", Signature: &signatures[105], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "MADDV_H", Doc: "Adds the products of two vectors' lanes to the first operand.", Asm: "maddv.h\t{0}, {2}, {3}", Signature: &signatures[106], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "MADDV_W", Doc: "Adds the products of two vectors' lanes to the first operand.", Asm: "maddv.w\t{0}, {2}, {3}", Signature: &signatures[107], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "MADDV_D", Doc: "Adds the products of two vectors' lanes to the first operand.", Asm: "maddv.d\t{0}, {2}, {3}", Signature: &signatures[108], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "MSUBV_B", Doc: "Subtracts the products of two vectors' lanes from the first operand.", Asm: "msubv.b\t{0}, {2}, {3}", Signature: &signatures[105], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "MSUBV_H", Doc: "Subtracts the products of two vectors' lanes from the first operand.", Asm: "msubv.h\t{0}, {2}, {3}", Signature: &signatures[106], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "MSUBV_W", Doc: "Subtracts the products of two vectors' lanes from the first operand.", Asm: "msubv.w\t{0}, {2}, {3}", Signature: &signatures[107], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "MSUBV_D", Doc: "Subtracts the products of two vectors' lanes from the first operand.", Asm: "msubv.d\t{0}, {2}, {3}", Signature: &signatures[108], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "BINSL_B", Doc: "Copies the top bits of each lane, one more of them than the last operand's lane says.", Asm: "binsl.b\t{0}, {2}, {3}", Signature: &signatures[105], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "BINSL_H", Doc: "Copies the top bits of each lane, one more of them than the last operand's lane says.", Asm: "binsl.h\t{0}, {2}, {3}", Signature: &signatures[106], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "BINSL_W", Doc: "Copies the top bits of each lane, one more of them than the last operand's lane says.", Asm: "binsl.w\t{0}, {2}, {3}", Signature: &signatures[107], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "BINSL_D", Doc: "Copies the top bits of each lane, one more of them than the last operand's lane says.", Asm: "binsl.d\t{0}, {2}, {3}", Signature: &signatures[108], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "BINSR_B", Doc: "Copies the bottom bits of each lane, one more of them than the last operand's lane says.", Asm: "binsr.b\t{0}, {2}, {3}", Signature: &signatures[105], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "BINSR_H", Doc: "Copies the bottom bits of each lane, one more of them than the last operand's lane says.", Asm: "binsr.h\t{0}, {2}, {3}", Signature: &signatures[106], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "BINSR_W", Doc: "Copies the bottom bits of each lane, one more of them than the last operand's lane says.", Asm: "binsr.w\t{0}, {2}, {3}", Signature: &signatures[107], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "BINSR_D", Doc: "Copies the bottom bits of each lane, one more of them than the last operand's lane says.", Asm: "binsr.d\t{0}, {2}, {3}", Signature: &signatures[108], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "VSHF_B", Doc: "Replaces each index in the first operand by that lane of the other two; the last holds the low numbers.", Asm: "vshf.b\t{0}, {2}, {3}", Signature: &signatures[105], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "VSHF_H", Doc: "Replaces each index in the first operand by that lane of the other two; the last holds the low numbers.", Asm: "vshf.h\t{0}, {2}, {3}", Signature: &signatures[106], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "VSHF_W", Doc: "Replaces each index in the first operand by that lane of the other two; the last holds the low numbers.", Asm: "vshf.w\t{0}, {2}, {3}", Signature: &signatures[107], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "VSHF_D", Doc: "Replaces each index in the first operand by that lane of the other two; the last holds the low numbers.", Asm: "vshf.d\t{0}, {2}, {3}", Signature: &signatures[108], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "DOTP_S_H", Doc: "Multiplies signed lanes and adds each two neighbouring products.", Asm: "dotp_s.h\t{0}, {1}, {2}", Signature: &signatures[109], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "DOTP_S_W", Doc: "Multiplies signed lanes and adds each two neighbouring products.", Asm: "dotp_s.w\t{0}, {1}, {2}", Signature: &signatures[110], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "DOTP_S_D", Doc: "Multiplies signed lanes and adds each two neighbouring products.", Asm: "dotp_s.d\t{0}, {1}, {2}", Signature: &signatures[111], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "DOTP_U_H", Doc: "Multiplies unsigned lanes and adds each two neighbouring products.", Asm: "dotp_u.h\t{0}, {1}, {2}", Signature: &signatures[109], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "DOTP_U_W", Doc: "Multiplies unsigned lanes and adds each two neighbouring products.", Asm: "dotp_u.w\t{0}, {1}, {2}", Signature: &signatures[110], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "DOTP_U_D", Doc: "Multiplies unsigned lanes and adds each two neighbouring products.", Asm: "dotp_u.d\t{0}, {1}, {2}", Signature: &signatures[111], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "HADD_S_H", Doc: "Adds the odd signed lanes of one vector to the even ones of another, in lanes twice as wide.", Asm: "hadd_s.h\t{0}, {1}, {2}", Signature: &signatures[109], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "HADD_S_W", Doc: "Adds the odd signed lanes of one vector to the even ones of another, in lanes twice as wide.", Asm: "hadd_s.w\t{0}, {1}, {2}", Signature: &signatures[110], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "HADD_S_D", Doc: "Adds the odd signed lanes of one vector to the even ones of another, in lanes twice as wide.", Asm: "hadd_s.d\t{0}, {1}, {2}", Signature: &signatures[111], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "HADD_U_H", Doc: "Adds the odd unsigned lanes of one vector to the even ones of another, in lanes twice as wide.", Asm: "hadd_u.h\t{0}, {1}, {2}", Signature: &signatures[109], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "HADD_U_W", Doc: "Adds the odd unsigned lanes of one vector to the even ones of another, in lanes twice as wide.", Asm: "hadd_u.w\t{0}, {1}, {2}", Signature: &signatures[110], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "HADD_U_D", Doc: "Adds the odd unsigned lanes of one vector to the even ones of another, in lanes twice as wide.", Asm: "hadd_u.d\t{0}, {1}, {2}", Signature: &signatures[111], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "HSUB_S_H", Doc: "Subtracts the even signed lanes of one vector from the odd ones of another, in lanes twice as wide.", Asm: "hsub_s.h\t{0}, {1}, {2}", Signature: &signatures[109], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "HSUB_S_W", Doc: "Subtracts the even signed lanes of one vector from the odd ones of another, in lanes twice as wide.", Asm: "hsub_s.w\t{0}, {1}, {2}", Signature: &signatures[110], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "HSUB_S_D", Doc: "Subtracts the even signed lanes of one vector from the odd ones of another, in lanes twice as wide.", Asm: "hsub_s.d\t{0}, {1}, {2}", Signature: &signatures[111], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "HSUB_U_H", Doc: "Subtracts the even unsigned lanes of one vector from the odd ones of another, in lanes twice as wide.", Asm: "hsub_u.h\t{0}, {1}, {2}", Signature: &signatures[109], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "HSUB_U_W", Doc: "Subtracts the even unsigned lanes of one vector from the odd ones of another, in lanes twice as wide.", Asm: "hsub_u.w\t{0}, {1}, {2}", Signature: &signatures[110], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "HSUB_U_D", Doc: "Subtracts the even unsigned lanes of one vector from the odd ones of another, in lanes twice as wide.", Asm: "hsub_u.d\t{0}, {1}, {2}", Signature: &signatures[111], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "DPADD_S_H", Doc: "Adds each two neighbouring products of signed lanes to the first operand.", Asm: "dpadd_s.h\t{0}, {2}, {3}", Signature: &signatures[112], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "DPADD_S_W", Doc: "Adds each two neighbouring products of signed lanes to the first operand.", Asm: "dpadd_s.w\t{0}, {2}, {3}", Signature: &signatures[113], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "DPADD_S_D", Doc: "Adds each two neighbouring products of signed lanes to the first operand.", Asm: "dpadd_s.d\t{0}, {2}, {3}", Signature: &signatures[114], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "DPADD_U_H", Doc: "Adds each two neighbouring products of unsigned lanes to the first operand.", Asm: "dpadd_u.h\t{0}, {2}, {3}", Signature: &signatures[112], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "DPADD_U_W", Doc: "Adds each two neighbouring products of unsigned lanes to the first operand.", Asm: "dpadd_u.w\t{0}, {2}, {3}", Signature: &signatures[113], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "DPADD_U_D", Doc: "Adds each two neighbouring products of unsigned lanes to the first operand.", Asm: "dpadd_u.d\t{0}, {2}, {3}", Signature: &signatures[114], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "DPSUB_S_H", Doc: "Subtracts each two neighbouring products of signed lanes from the first operand.", Asm: "dpsub_s.h\t{0}, {2}, {3}", Signature: &signatures[112], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "DPSUB_S_W", Doc: "Subtracts each two neighbouring products of signed lanes from the first operand.", Asm: "dpsub_s.w\t{0}, {2}, {3}", Signature: &signatures[113], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "DPSUB_S_D", Doc: "Subtracts each two neighbouring products of signed lanes from the first operand.", Asm: "dpsub_s.d\t{0}, {2}, {3}", Signature: &signatures[114], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "DPSUB_U_H", Doc: "Subtracts each two neighbouring products of unsigned lanes from the first operand.", Asm: "dpsub_u.h\t{0}, {2}, {3}", Signature: &signatures[112], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "DPSUB_U_W", Doc: "Subtracts each two neighbouring products of unsigned lanes from the first operand.", Asm: "dpsub_u.w\t{0}, {2}, {3}", Signature: &signatures[113], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "DPSUB_U_D", Doc: "Subtracts each two neighbouring products of unsigned lanes from the first operand.", Asm: "dpsub_u.d\t{0}, {2}, {3}", Signature: &signatures[114], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "ADDVI_B", Doc: "Adds a constant to every lane.", Asm: "addvi.b\t{0}, {1}, {2}", Signature: &signatures[115], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "ADDVI_H", Doc: "Adds a constant to every lane.", Asm: "addvi.h\t{0}, {1}, {2}", Signature: &signatures[116], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "ADDVI_W", Doc: "Adds a constant to every lane.", Asm: "addvi.w\t{0}, {1}, {2}", Signature: &signatures[117], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "ADDVI_D", Doc: "Adds a constant to every lane.", Asm: "addvi.d\t{0}, {1}, {2}", Signature: &signatures[118], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SUBVI_B", Doc: "Subtracts a constant from every lane.", Asm: "subvi.b\t{0}, {1}, {2}", Signature: &signatures[115], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SUBVI_H", Doc: "Subtracts a constant from every lane.", Asm: "subvi.h\t{0}, {1}, {2}", Signature: &signatures[116], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SUBVI_W", Doc: "Subtracts a constant from every lane.", Asm: "subvi.w\t{0}, {1}, {2}", Signature: &signatures[117], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SUBVI_D", Doc: "Subtracts a constant from every lane.", Asm: "subvi.d\t{0}, {1}, {2}", Signature: &signatures[118], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "MAXI_U_B", Doc: "Raises unsigned lanes to at least a constant.", Asm: "maxi_u.b\t{0}, {1}, {2}", Signature: &signatures[115], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "MAXI_U_H", Doc: "Raises unsigned lanes to at least a constant.", Asm: "maxi_u.h\t{0}, {1}, {2}", Signature: &signatures[116], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "MAXI_U_W", Doc: "Raises unsigned lanes to at least a constant.", Asm: "maxi_u.w\t{0}, {1}, {2}", Signature: &signatures[117], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "MAXI_U_D", Doc: "Raises unsigned lanes to at least a constant.", Asm: "maxi_u.d\t{0}, {1}, {2}", Signature: &signatures[118], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "MINI_U_B", Doc: "Lowers unsigned lanes to at most a constant.", Asm: "mini_u.b\t{0}, {1}, {2}", Signature: &signatures[115], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "MINI_U_H", Doc: "Lowers unsigned lanes to at most a constant.", Asm: "mini_u.h\t{0}, {1}, {2}", Signature: &signatures[116], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "MINI_U_W", Doc: "Lowers unsigned lanes to at most a constant.", Asm: "mini_u.w\t{0}, {1}, {2}", Signature: &signatures[117], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "MINI_U_D", Doc: "Lowers unsigned lanes to at most a constant.", Asm: "mini_u.d\t{0}, {1}, {2}", Signature: &signatures[118], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "CLTI_U_B", Doc: "Fills with ones the unsigned lanes that are below a constant, and clears the rest.", Asm: "clti_u.b\t{0}, {1}, {2}", Signature: &signatures[115], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "CLTI_U_H", Doc: "Fills with ones the unsigned lanes that are below a constant, and clears the rest.", Asm: "clti_u.h\t{0}, {1}, {2}", Signature: &signatures[116], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "CLTI_U_W", Doc: "Fills with ones the unsigned lanes that are below a constant, and clears the rest.", Asm: "clti_u.w\t{0}, {1}, {2}", Signature: &signatures[117], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "CLTI_U_D", Doc: "Fills with ones the unsigned lanes that are below a constant, and clears the rest.", Asm: "clti_u.d\t{0}, {1}, {2}", Signature: &signatures[118], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "CLEI_U_B", Doc: "Fills with ones the unsigned lanes that are at most a constant, and clears the rest.", Asm: "clei_u.b\t{0}, {1}, {2}", Signature: &signatures[115], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "CLEI_U_H", Doc: "Fills with ones the unsigned lanes that are at most a constant, and clears the rest.", Asm: "clei_u.h\t{0}, {1}, {2}", Signature: &signatures[116], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "CLEI_U_W", Doc: "Fills with ones the unsigned lanes that are at most a constant, and clears the rest.", Asm: "clei_u.w\t{0}, {1}, {2}", Signature: &signatures[117], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "CLEI_U_D", Doc: "Fills with ones the unsigned lanes that are at most a constant, and clears the rest.", Asm: "clei_u.d\t{0}, {1}, {2}", Signature: &signatures[118], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "MAXI_S_B", Doc: "Raises signed lanes to at least a constant.", Asm: "maxi_s.b\t{0}, {1}, {2}", Signature: &signatures[119], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "MAXI_S_H", Doc: "Raises signed lanes to at least a constant.", Asm: "maxi_s.h\t{0}, {1}, {2}", Signature: &signatures[120], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "MAXI_S_W", Doc: "Raises signed lanes to at least a constant.", Asm: "maxi_s.w\t{0}, {1}, {2}", Signature: &signatures[121], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "MAXI_S_D", Doc: "Raises signed lanes to at least a constant.", Asm: "maxi_s.d\t{0}, {1}, {2}", Signature: &signatures[122], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "MINI_S_B", Doc: "Lowers signed lanes to at most a constant.", Asm: "mini_s.b\t{0}, {1}, {2}", Signature: &signatures[119], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "MINI_S_H", Doc: "Lowers signed lanes to at most a constant.", Asm: "mini_s.h\t{0}, {1}, {2}", Signature: &signatures[120], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "MINI_S_W", Doc: "Lowers signed lanes to at most a constant.", Asm: "mini_s.w\t{0}, {1}, {2}", Signature: &signatures[121], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "MINI_S_D", Doc: "Lowers signed lanes to at most a constant.", Asm: "mini_s.d\t{0}, {1}, {2}", Signature: &signatures[122], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "CEQI_B", Doc: "Fills with ones the lanes that equal a constant, and clears the rest.", Asm: "ceqi.b\t{0}, {1}, {2}", Signature: &signatures[119], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "CEQI_H", Doc: "Fills with ones the lanes that equal a constant, and clears the rest.", Asm: "ceqi.h\t{0}, {1}, {2}", Signature: &signatures[120], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "CEQI_W", Doc: "Fills with ones the lanes that equal a constant, and clears the rest.", Asm: "ceqi.w\t{0}, {1}, {2}", Signature: &signatures[121], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "CEQI_D", Doc: "Fills with ones the lanes that equal a constant, and clears the rest.", Asm: "ceqi.d\t{0}, {1}, {2}", Signature: &signatures[122], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "CLTI_S_B", Doc: "Fills with ones the signed lanes that are below a constant, and clears the rest.", Asm: "clti_s.b\t{0}, {1}, {2}", Signature: &signatures[119], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "CLTI_S_H", Doc: "Fills with ones the signed lanes that are below a constant, and clears the rest.", Asm: "clti_s.h\t{0}, {1}, {2}", Signature: &signatures[120], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "CLTI_S_W", Doc: "Fills with ones the signed lanes that are below a constant, and clears the rest.", Asm: "clti_s.w\t{0}, {1}, {2}", Signature: &signatures[121], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "CLTI_S_D", Doc: "Fills with ones the signed lanes that are below a constant, and clears the rest.", Asm: "clti_s.d\t{0}, {1}, {2}", Signature: &signatures[122], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "CLEI_S_B", Doc: "Fills with ones the signed lanes that are at most a constant, and clears the rest.", Asm: "clei_s.b\t{0}, {1}, {2}", Signature: &signatures[119], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "CLEI_S_H", Doc: "Fills with ones the signed lanes that are at most a constant, and clears the rest.", Asm: "clei_s.h\t{0}, {1}, {2}", Signature: &signatures[120], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "CLEI_S_W", Doc: "Fills with ones the signed lanes that are at most a constant, and clears the rest.", Asm: "clei_s.w\t{0}, {1}, {2}", Signature: &signatures[121], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "CLEI_S_D", Doc: "Fills with ones the signed lanes that are at most a constant, and clears the rest.", Asm: "clei_s.d\t{0}, {1}, {2}", Signature: &signatures[122], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SLLI_B", Doc: "Shifts every lane left by a constant.", Asm: "slli.b\t{0}, {1}, {2}", Signature: &signatures[123], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SLLI_H", Doc: "Shifts every lane left by a constant.", Asm: "slli.h\t{0}, {1}, {2}", Signature: &signatures[124], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SLLI_W", Doc: "Shifts every lane left by a constant.", Asm: "slli.w\t{0}, {1}, {2}", Signature: &signatures[117], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SLLI_D", Doc: "Shifts every lane left by a constant.", Asm: "slli.d\t{0}, {1}, {2}", Signature: &signatures[125], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SRLI_B", Doc: "Shifts every lane right by a constant, bringing in zeros.", Asm: "srli.b\t{0}, {1}, {2}", Signature: &signatures[123], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SRLI_H", Doc: "Shifts every lane right by a constant, bringing in zeros.", Asm: "srli.h\t{0}, {1}, {2}", Signature: &signatures[124], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SRLI_W", Doc: "Shifts every lane right by a constant, bringing in zeros.", Asm: "srli.w\t{0}, {1}, {2}", Signature: &signatures[117], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SRLI_D", Doc: "Shifts every lane right by a constant, bringing in zeros.", Asm: "srli.d\t{0}, {1}, {2}", Signature: &signatures[125], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SRAI_B", Doc: "Shifts every lane right by a constant, keeping the sign.", Asm: "srai.b\t{0}, {1}, {2}", Signature: &signatures[123], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SRAI_H", Doc: "Shifts every lane right by a constant, keeping the sign.", Asm: "srai.h\t{0}, {1}, {2}", Signature: &signatures[124], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SRAI_W", Doc: "Shifts every lane right by a constant, keeping the sign.", Asm: "srai.w\t{0}, {1}, {2}", Signature: &signatures[117], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SRAI_D", Doc: "Shifts every lane right by a constant, keeping the sign.", Asm: "srai.d\t{0}, {1}, {2}", Signature: &signatures[125], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SRLRI_B", Doc: "Shifts every unsigned lane right by a constant, and rounds.", Asm: "srlri.b\t{0}, {1}, {2}", Signature: &signatures[123], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SRLRI_H", Doc: "Shifts every unsigned lane right by a constant, and rounds.", Asm: "srlri.h\t{0}, {1}, {2}", Signature: &signatures[124], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SRLRI_W", Doc: "Shifts every unsigned lane right by a constant, and rounds.", Asm: "srlri.w\t{0}, {1}, {2}", Signature: &signatures[117], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SRLRI_D", Doc: "Shifts every unsigned lane right by a constant, and rounds.", Asm: "srlri.d\t{0}, {1}, {2}", Signature: &signatures[125], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SRARI_B", Doc: "Shifts every signed lane right by a constant, and rounds.", Asm: "srari.b\t{0}, {1}, {2}", Signature: &signatures[123], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SRARI_H", Doc: "Shifts every signed lane right by a constant, and rounds.", Asm: "srari.h\t{0}, {1}, {2}", Signature: &signatures[124], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SRARI_W", Doc: "Shifts every signed lane right by a constant, and rounds.", Asm: "srari.w\t{0}, {1}, {2}", Signature: &signatures[117], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SRARI_D", Doc: "Shifts every signed lane right by a constant, and rounds.", Asm: "srari.d\t{0}, {1}, {2}", Signature: &signatures[125], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "BCLRI_B", Doc: "Clears one bit in every lane.", Asm: "bclri.b\t{0}, {1}, {2}", Signature: &signatures[123], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "BCLRI_H", Doc: "Clears one bit in every lane.", Asm: "bclri.h\t{0}, {1}, {2}", Signature: &signatures[124], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "BCLRI_W", Doc: "Clears one bit in every lane.", Asm: "bclri.w\t{0}, {1}, {2}", Signature: &signatures[117], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "BCLRI_D", Doc: "Clears one bit in every lane.", Asm: "bclri.d\t{0}, {1}, {2}", Signature: &signatures[125], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "BSETI_B", Doc: "Sets one bit in every lane.", Asm: "bseti.b\t{0}, {1}, {2}", Signature: &signatures[123], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "BSETI_H", Doc: "Sets one bit in every lane.", Asm: "bseti.h\t{0}, {1}, {2}", Signature: &signatures[124], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "BSETI_W", Doc: "Sets one bit in every lane.", Asm: "bseti.w\t{0}, {1}, {2}", Signature: &signatures[117], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "BSETI_D", Doc: "Sets one bit in every lane.", Asm: "bseti.d\t{0}, {1}, {2}", Signature: &signatures[125], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "BNEGI_B", Doc: "Flips one bit in every lane.", Asm: "bnegi.b\t{0}, {1}, {2}", Signature: &signatures[123], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "BNEGI_H", Doc: "Flips one bit in every lane.", Asm: "bnegi.h\t{0}, {1}, {2}", Signature: &signatures[124], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "BNEGI_W", Doc: "Flips one bit in every lane.", Asm: "bnegi.w\t{0}, {1}, {2}", Signature: &signatures[117], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "BNEGI_D", Doc: "Flips one bit in every lane.", Asm: "bnegi.d\t{0}, {1}, {2}", Signature: &signatures[125], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SAT_S_B", Doc: "Limits signed lanes to what fits one bit more than the constant says.", Asm: "sat_s.b\t{0}, {1}, {2}", Signature: &signatures[123], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SAT_S_H", Doc: "Limits signed lanes to what fits one bit more than the constant says.", Asm: "sat_s.h\t{0}, {1}, {2}", Signature: &signatures[124], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SAT_S_W", Doc: "Limits signed lanes to what fits one bit more than the constant says.", Asm: "sat_s.w\t{0}, {1}, {2}", Signature: &signatures[117], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SAT_S_D", Doc: "Limits signed lanes to what fits one bit more than the constant says.", Asm: "sat_s.d\t{0}, {1}, {2}", Signature: &signatures[125], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SAT_U_B", Doc: "Limits unsigned lanes to what fits one bit more than the constant says.", Asm: "sat_u.b\t{0}, {1}, {2}", Signature: &signatures[123], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SAT_U_H", Doc: "Limits unsigned lanes to what fits one bit more than the constant says.", Asm: "sat_u.h\t{0}, {1}, {2}", Signature: &signatures[124], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SAT_U_W", Doc: "Limits unsigned lanes to what fits one bit more than the constant says.", Asm: "sat_u.w\t{0}, {1}, {2}", Signature: &signatures[117], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SAT_U_D", Doc: "Limits unsigned lanes to what fits one bit more than the constant says.", Asm: "sat_u.d\t{0}, {1}, {2}", Signature: &signatures[125], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "BINSLI_B", Doc: "Copies the top bits of every lane, one more of them than the constant says.", Asm: "binsli.b\t{0}, {2}, {3}", Signature: &signatures[126], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "BINSLI_H", Doc: "Copies the top bits of every lane, one more of them than the constant says.", Asm: "binsli.h\t{0}, {2}, {3}", Signature: &signatures[127], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "BINSLI_W", Doc: "Copies the top bits of every lane, one more of them than the constant says.", Asm: "binsli.w\t{0}, {2}, {3}", Signature: &signatures[128], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "BINSLI_D", Doc: "Copies the top bits of every lane, one more of them than the constant says.", Asm: "binsli.d\t{0}, {2}, {3}", Signature: &signatures[129], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "BINSRI_B", Doc: "Copies the bottom bits of every lane, one more of them than the constant says.", Asm: "binsri.b\t{0}, {2}, {3}", Signature: &signatures[126], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "BINSRI_H", Doc: "Copies the bottom bits of every lane, one more of them than the constant says.", Asm: "binsri.h\t{0}, {2}, {3}", Signature: &signatures[127], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "BINSRI_W", Doc: "Copies the bottom bits of every lane, one more of them than the constant says.", Asm: "binsri.w\t{0}, {2}, {3}", Signature: &signatures[128], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "BINSRI_D", Doc: "Copies the bottom bits of every lane, one more of them than the constant says.", Asm: "binsri.d\t{0}, {2}, {3}", Signature: &signatures[129], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SHF_B", Doc: "Reorders each group of four lanes; every two bits of the constant pick one.", Asm: "shf.b\t{0}, {1}, {2}", Signature: &signatures[130], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SHF_H", Doc: "Reorders each group of four lanes; every two bits of the constant pick one.", Asm: "shf.h\t{0}, {1}, {2}", Signature: &signatures[131], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SHF_W", Doc: "Reorders each group of four lanes; every two bits of the constant pick one.", Asm: "shf.w\t{0}, {1}, {2}", Signature: &signatures[132], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "AND_V", Doc: "Keeps the bits that are set in both vectors.", Asm: "and.v\t{0}, {1}, {2}", Signature: &signatures[101], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "OR_V", Doc: "Keeps the bits that are set in either vector.", Asm: "or.v\t{0}, {1}, {2}", Signature: &signatures[101], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "XOR_V", Doc: "Sets the bits in which two vectors differ.", Asm: "xor.v\t{0}, {1}, {2}", Signature: &signatures[101], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "NOR_V", Doc: "Sets the bits that are clear in both vectors.", Asm: "nor.v\t{0}, {1}, {2}", Signature: &signatures[101], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "BMNZ_V", Doc: "Copies the bits of the middle operand where the last has ones.", Asm: "bmnz.v\t{0}, {2}, {3}", Signature: &signatures[105], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "BMZ_V", Doc: "Copies the bits of the middle operand where the last has zeros.", Asm: "bmz.v\t{0}, {2}, {3}", Signature: &signatures[105], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "BSEL_V", Doc: "Replaces each one bit by that bit of the last operand, and each zero by that of the middle one.", Asm: "bsel.v\t{0}, {2}, {3}", Signature: &signatures[105], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "ANDI_B", Doc: "Ands every byte with a constant.", Asm: "andi.b\t{0}, {1}, {2}", Signature: &signatures[130], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "ORI_B", Doc: "Ors every byte with a constant.", Asm: "ori.b\t{0}, {1}, {2}", Signature: &signatures[130], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "XORI_B", Doc: "Xors every byte with a constant.", Asm: "xori.b\t{0}, {1}, {2}", Signature: &signatures[130], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "NORI_B", Doc: "Ors every byte with a constant and flips the result.", Asm: "nori.b\t{0}, {1}, {2}", Signature: &signatures[130], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "BMNZI_B", Doc: "Copies the bits of every byte where a constant has ones.", Asm: "bmnzi.b\t{0}, {2}, {3}", Signature: &signatures[133], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "BMZI_B", Doc: "Copies the bits of every byte where a constant has zeros.", Asm: "bmzi.b\t{0}, {2}, {3}", Signature: &signatures[133], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "BSELI_B", Doc: "Replaces each one bit by that bit of a constant, and each zero by that of the middle operand.", Asm: "bseli.b\t{0}, {2}, {3}", Signature: &signatures[133], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "PCNT_B", Doc: "Counts the one bits of each lane.", Asm: "pcnt.b\t{0}, {1}", Signature: &signatures[92], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "PCNT_H", Doc: "Counts the one bits of each lane.", Asm: "pcnt.h\t{0}, {1}", Signature: &signatures[134], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "PCNT_W", Doc: "Counts the one bits of each lane.", Asm: "pcnt.w\t{0}, {1}", Signature: &signatures[135], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "PCNT_D", Doc: "Counts the one bits of each lane.", Asm: "pcnt.d\t{0}, {1}", Signature: &signatures[136], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "NLZC_B", Doc: "Counts the leading zeros of each lane.", Asm: "nlzc.b\t{0}, {1}", Signature: &signatures[92], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "NLZC_H", Doc: "Counts the leading zeros of each lane.", Asm: "nlzc.h\t{0}, {1}", Signature: &signatures[134], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "NLZC_W", Doc: "Counts the leading zeros of each lane.", Asm: "nlzc.w\t{0}, {1}", Signature: &signatures[135], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "NLZC_D", Doc: "Counts the leading zeros of each lane.", Asm: "nlzc.d\t{0}, {1}", Signature: &signatures[136], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "NLOC_B", Doc: "Counts the leading ones of each lane.", Asm: "nloc.b\t{0}, {1}", Signature: &signatures[92], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "NLOC_H", Doc: "Counts the leading ones of each lane.", Asm: "nloc.h\t{0}, {1}", Signature: &signatures[134], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "NLOC_W", Doc: "Counts the leading ones of each lane.", Asm: "nloc.w\t{0}, {1}", Signature: &signatures[135], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "NLOC_D", Doc: "Counts the leading ones of each lane.", Asm: "nloc.d\t{0}, {1}", Signature: &signatures[136], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "LDI_B", Doc: "Puts a small constant in every lane.", Asm: "ldi.b\t{0}, {1}", Signature: &signatures[137], Flags: 0x6000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "LDI_H", Doc: "Puts a small constant in every lane.", Asm: "ldi.h\t{0}, {1}", Signature: &signatures[138], Flags: 0x6000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "LDI_W", Doc: "Puts a small constant in every lane.", Asm: "ldi.w\t{0}, {1}", Signature: &signatures[139], Flags: 0x6000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "LDI_D", Doc: "Puts a small constant in every lane.", Asm: "ldi.d\t{0}, {1}", Signature: &signatures[140], Flags: 0x6000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FILL_B", Doc: "Copies a general register into every lane.", Asm: "fill.b\t{0}, {1}", Signature: &signatures[141], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FILL_H", Doc: "Copies a general register into every lane.", Asm: "fill.h\t{0}, {1}", Signature: &signatures[142], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FILL_W", Doc: "Copies a general register into every lane.", Asm: "fill.w\t{0}, {1}", Signature: &signatures[143], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SPLAT_B", Doc: "Copies the lane that a register numbers into every lane.", Asm: "splat.b\t{0}, {1}[{2}]", Signature: &signatures[144], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SPLAT_H", Doc: "Copies the lane that a register numbers into every lane.", Asm: "splat.h\t{0}, {1}[{2}]", Signature: &signatures[145], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SPLAT_W", Doc: "Copies the lane that a register numbers into every lane.", Asm: "splat.w\t{0}, {1}[{2}]", Signature: &signatures[146], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SPLAT_D", Doc: "Copies the lane that a register numbers into every lane.", Asm: "splat.d\t{0}, {1}[{2}]", Signature: &signatures[147], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SPLATI_B", Doc: "Copies one lane into every lane.", Asm: "splati.b\t{0}, {1}[{2}]", Signature: &signatures[148], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SPLATI_H", Doc: "Copies one lane into every lane.", Asm: "splati.h\t{0}, {1}[{2}]", Signature: &signatures[149], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SPLATI_W", Doc: "Copies one lane into every lane.", Asm: "splati.w\t{0}, {1}[{2}]", Signature: &signatures[150], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SPLATI_D", Doc: "Copies one lane into every lane.", Asm: "splati.d\t{0}, {1}[{2}]", Signature: &signatures[151], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SLD_B", Doc: "Slides bytes down by as many places as a register says, bringing in those of the first operand.", Asm: "sld.b\t{0}, {2}[{3}]", Signature: &signatures[152], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SLD_H", Doc: "Slides bytes down by as many places as a register says, bringing in those of the first operand.", Asm: "sld.h\t{0}, {2}[{3}]", Signature: &signatures[153], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SLD_W", Doc: "Slides bytes down by as many places as a register says, bringing in those of the first operand.", Asm: "sld.w\t{0}, {2}[{3}]", Signature: &signatures[154], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SLD_D", Doc: "Slides bytes down by as many places as a register says, bringing in those of the first operand.", Asm: "sld.d\t{0}, {2}[{3}]", Signature: &signatures[155], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SLDI_B", Doc: "Slides bytes down by a constant, bringing in those of the first operand.", Asm: "sldi.b\t{0}, {2}[{3}]", Signature: &signatures[156], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SLDI_H", Doc: "Slides bytes down by a constant, bringing in those of the first operand.", Asm: "sldi.h\t{0}, {2}[{3}]", Signature: &signatures[157], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SLDI_W", Doc: "Slides bytes down by a constant, bringing in those of the first operand.", Asm: "sldi.w\t{0}, {2}[{3}]", Signature: &signatures[158], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "SLDI_D", Doc: "Slides bytes down by a constant, bringing in those of the first operand.", Asm: "sldi.d\t{0}, {2}[{3}]", Signature: &signatures[159], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "INSVE_B", Doc: "Replaces one lane by the first lane of another vector.", Asm: "insve.b\t{0}[{2}], {3}[0]", Signature: &signatures[160], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "INSVE_H", Doc: "Replaces one lane by the first lane of another vector.", Asm: "insve.h\t{0}[{2}], {3}[0]", Signature: &signatures[161], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "INSVE_W", Doc: "Replaces one lane by the first lane of another vector.", Asm: "insve.w\t{0}[{2}], {3}[0]", Signature: &signatures[162], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "INSVE_D", Doc: "Replaces one lane by the first lane of another vector.", Asm: "insve.d\t{0}[{2}], {3}[0]", Signature: &signatures[163], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "INSERT_B", Doc: "Replaces one lane by a general register.", Asm: "insert.b\t{0}[{2}], {3}", Signature: &signatures[164], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "INSERT_H", Doc: "Replaces one lane by a general register.", Asm: "insert.h\t{0}[{2}], {3}", Signature: &signatures[165], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "INSERT_W", Doc: "Replaces one lane by a general register.", Asm: "insert.w\t{0}[{2}], {3}", Signature: &signatures[166], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "COPY_S_B", Doc: "Copies one lane, sign-extended, to a general register.", Asm: "copy_s.b\t{0}, {1}[{2}]", Signature: &signatures[167], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "COPY_S_H", Doc: "Copies one lane, sign-extended, to a general register.", Asm: "copy_s.h\t{0}, {1}[{2}]", Signature: &signatures[168], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "COPY_S_W", Doc: "Copies one lane, sign-extended, to a general register.", Asm: "copy_s.w\t{0}, {1}[{2}]", Signature: &signatures[169], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "COPY_U_B", Doc: "Copies one lane, zero-extended, to a general register.", Asm: "copy_u.b\t{0}, {1}[{2}]", Signature: &signatures[167], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "COPY_U_H", Doc: "Copies one lane, zero-extended, to a general register.", Asm: "copy_u.h\t{0}, {1}[{2}]", Signature: &signatures[168], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "MUL_Q_H", Doc: "Multiplies fixed-point lanes.", Asm: "mul_q.h\t{0}, {1}, {2}", Signature: &signatures[102], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "MUL_Q_W", Doc: "Multiplies fixed-point lanes.", Asm: "mul_q.w\t{0}, {1}, {2}", Signature: &signatures[103], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "MULR_Q_H", Doc: "Multiplies fixed-point lanes, and rounds.", Asm: "mulr_q.h\t{0}, {1}, {2}", Signature: &signatures[102], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "MULR_Q_W", Doc: "Multiplies fixed-point lanes, and rounds.", Asm: "mulr_q.w\t{0}, {1}, {2}", Signature: &signatures[103], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "MADD_Q_H", Doc: "Adds the products of fixed-point lanes to the first operand, with saturation.", Asm: "madd_q.h\t{0}, {2}, {3}", Signature: &signatures[106], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "MADD_Q_W", Doc: "Adds the products of fixed-point lanes to the first operand, with saturation.", Asm: "madd_q.w\t{0}, {2}, {3}", Signature: &signatures[107], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "MADDR_Q_H", Doc: "Adds the rounded products of fixed-point lanes to the first operand, with saturation.", Asm: "maddr_q.h\t{0}, {2}, {3}", Signature: &signatures[106], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "MADDR_Q_W", Doc: "Adds the rounded products of fixed-point lanes to the first operand, with saturation.", Asm: "maddr_q.w\t{0}, {2}, {3}", Signature: &signatures[107], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "MSUB_Q_H", Doc: "Subtracts the products of fixed-point lanes from the first operand, with saturation.", Asm: "msub_q.h\t{0}, {2}, {3}", Signature: &signatures[106], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "MSUB_Q_W", Doc: "Subtracts the products of fixed-point lanes from the first operand, with saturation.", Asm: "msub_q.w\t{0}, {2}, {3}", Signature: &signatures[107], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "MSUBR_Q_H", Doc: "Subtracts the rounded products of fixed-point lanes from the first operand, with saturation.", Asm: "msubr_q.h\t{0}, {2}, {3}", Signature: &signatures[106], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "MSUBR_Q_W", Doc: "Subtracts the rounded products of fixed-point lanes from the first operand, with saturation.", Asm: "msubr_q.w\t{0}, {2}, {3}", Signature: &signatures[107], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FADD_W", Doc: "Adds floating-point lanes.", Asm: "fadd.w\t{0}, {1}, {2}", Signature: &signatures[103], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FADD_D", Doc: "Adds floating-point lanes.", Asm: "fadd.d\t{0}, {1}, {2}", Signature: &signatures[104], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FSUB_W", Doc: "Subtracts floating-point lanes.", Asm: "fsub.w\t{0}, {1}, {2}", Signature: &signatures[103], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FSUB_D", Doc: "Subtracts floating-point lanes.", Asm: "fsub.d\t{0}, {1}, {2}", Signature: &signatures[104], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FMUL_W", Doc: "Multiplies floating-point lanes.", Asm: "fmul.w\t{0}, {1}, {2}", Signature: &signatures[103], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FMUL_D", Doc: "Multiplies floating-point lanes.", Asm: "fmul.d\t{0}, {1}, {2}", Signature: &signatures[104], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FDIV_W", Doc: "Divides floating-point lanes.", Asm: "fdiv.w\t{0}, {1}, {2}", Signature: &signatures[103], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FDIV_D", Doc: "Divides floating-point lanes.", Asm: "fdiv.d\t{0}, {1}, {2}", Signature: &signatures[104], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FMAX_W", Doc: "Keeps the larger of each pair of floating-point lanes, and prefers a number to a quiet NaN.", Asm: "fmax.w\t{0}, {1}, {2}", Signature: &signatures[103], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FMAX_D", Doc: "Keeps the larger of each pair of floating-point lanes, and prefers a number to a quiet NaN.", Asm: "fmax.d\t{0}, {1}, {2}", Signature: &signatures[104], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FMIN_W", Doc: "Keeps the smaller of each pair of floating-point lanes, and prefers a number to a quiet NaN.", Asm: "fmin.w\t{0}, {1}, {2}", Signature: &signatures[103], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FMIN_D", Doc: "Keeps the smaller of each pair of floating-point lanes, and prefers a number to a quiet NaN.", Asm: "fmin.d\t{0}, {1}, {2}", Signature: &signatures[104], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FMAX_A_W", Doc: "Keeps, of each pair of floating-point lanes, the one further from zero.", Asm: "fmax_a.w\t{0}, {1}, {2}", Signature: &signatures[103], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FMAX_A_D", Doc: "Keeps, of each pair of floating-point lanes, the one further from zero.", Asm: "fmax_a.d\t{0}, {1}, {2}", Signature: &signatures[104], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FMIN_A_W", Doc: "Keeps, of each pair of floating-point lanes, the one nearer to zero.", Asm: "fmin_a.w\t{0}, {1}, {2}", Signature: &signatures[103], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FMIN_A_D", Doc: "Keeps, of each pair of floating-point lanes, the one nearer to zero.", Asm: "fmin_a.d\t{0}, {1}, {2}", Signature: &signatures[104], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FEXP2_W", Doc: "Multiplies each floating-point lane by two to the power of the matching integer lane.", Asm: "fexp2.w\t{0}, {1}, {2}", Signature: &signatures[103], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FEXP2_D", Doc: "Multiplies each floating-point lane by two to the power of the matching integer lane.", Asm: "fexp2.d\t{0}, {1}, {2}", Signature: &signatures[104], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FMADD_W", Doc: "Adds the products of floating-point lanes to the first operand, rounding once.", Asm: "fmadd.w\t{0}, {2}, {3}", Signature: &signatures[107], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FMADD_D", Doc: "Adds the products of floating-point lanes to the first operand, rounding once.", Asm: "fmadd.d\t{0}, {2}, {3}", Signature: &signatures[108], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FMSUB_W", Doc: "Subtracts the products of floating-point lanes from the first operand, rounding once.", Asm: "fmsub.w\t{0}, {2}, {3}", Signature: &signatures[107], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FMSUB_D", Doc: "Subtracts the products of floating-point lanes from the first operand, rounding once.", Asm: "fmsub.d\t{0}, {2}, {3}", Signature: &signatures[108], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FCAF_W", Doc: "Compares lanes and clears them all; it takes a signaling NaN to raise an exception.", Asm: "fcaf.w\t{0}, {1}, {2}", Signature: &signatures[103], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FCAF_D", Doc: "Compares lanes and clears them all; it takes a signaling NaN to raise an exception.", Asm: "fcaf.d\t{0}, {1}, {2}", Signature: &signatures[104], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FSAF_W", Doc: "Compares lanes and clears them all; it takes a quiet NaN to raise an exception.", Asm: "fsaf.w\t{0}, {1}, {2}", Signature: &signatures[103], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FSAF_D", Doc: "Compares lanes and clears them all; it takes a quiet NaN to raise an exception.", Asm: "fsaf.d\t{0}, {1}, {2}", Signature: &signatures[104], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FCEQ_W", Doc: "Fills with ones the lanes where first = second; it takes a signaling NaN to raise an exception.", Asm: "fceq.w\t{0}, {1}, {2}", Signature: &signatures[103], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FCEQ_D", Doc: "Fills with ones the lanes where first = second; it takes a signaling NaN to raise an exception.", Asm: "fceq.d\t{0}, {1}, {2}", Signature: &signatures[104], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FSEQ_W", Doc: "Fills with ones the lanes where first = second; it takes a quiet NaN to raise an exception.", Asm: "fseq.w\t{0}, {1}, {2}", Signature: &signatures[103], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FSEQ_D", Doc: "Fills with ones the lanes where first = second; it takes a quiet NaN to raise an exception.", Asm: "fseq.d\t{0}, {1}, {2}", Signature: &signatures[104], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FCLT_W", Doc: "Fills with ones the lanes where first < second; it takes a signaling NaN to raise an exception.", Asm: "fclt.w\t{0}, {1}, {2}", Signature: &signatures[103], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FCLT_D", Doc: "Fills with ones the lanes where first < second; it takes a signaling NaN to raise an exception.", Asm: "fclt.d\t{0}, {1}, {2}", Signature: &signatures[104], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FSLT_W", Doc: "Fills with ones the lanes where first < second; it takes a quiet NaN to raise an exception.", Asm: "fslt.w\t{0}, {1}, {2}", Signature: &signatures[103], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FSLT_D", Doc: "Fills with ones the lanes where first < second; it takes a quiet NaN to raise an exception.", Asm: "fslt.d\t{0}, {1}, {2}", Signature: &signatures[104], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FCLE_W", Doc: "Fills with ones the lanes where first ≤ second; it takes a signaling NaN to raise an exception.", Asm: "fcle.w\t{0}, {1}, {2}", Signature: &signatures[103], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FCLE_D", Doc: "Fills with ones the lanes where first ≤ second; it takes a signaling NaN to raise an exception.", Asm: "fcle.d\t{0}, {1}, {2}", Signature: &signatures[104], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FSLE_W", Doc: "Fills with ones the lanes where first ≤ second; it takes a quiet NaN to raise an exception.", Asm: "fsle.w\t{0}, {1}, {2}", Signature: &signatures[103], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FSLE_D", Doc: "Fills with ones the lanes where first ≤ second; it takes a quiet NaN to raise an exception.", Asm: "fsle.d\t{0}, {1}, {2}", Signature: &signatures[104], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FCNE_W", Doc: "Fills with ones the lanes where first < second or first > second; it takes a signaling NaN to raise an exception.", Asm: "fcne.w\t{0}, {1}, {2}", Signature: &signatures[103], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FCNE_D", Doc: "Fills with ones the lanes where first < second or first > second; it takes a signaling NaN to raise an exception.", Asm: "fcne.d\t{0}, {1}, {2}", Signature: &signatures[104], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FSNE_W", Doc: "Fills with ones the lanes where first < second or first > second; it takes a quiet NaN to raise an exception.", Asm: "fsne.w\t{0}, {1}, {2}", Signature: &signatures[103], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FSNE_D", Doc: "Fills with ones the lanes where first < second or first > second; it takes a quiet NaN to raise an exception.", Asm: "fsne.d\t{0}, {1}, {2}", Signature: &signatures[104], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FCOR_W", Doc: "Fills with ones the lanes where neither is NaN; it takes a signaling NaN to raise an exception.", Asm: "fcor.w\t{0}, {1}, {2}", Signature: &signatures[103], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FCOR_D", Doc: "Fills with ones the lanes where neither is NaN; it takes a signaling NaN to raise an exception.", Asm: "fcor.d\t{0}, {1}, {2}", Signature: &signatures[104], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FSOR_W", Doc: "Fills with ones the lanes where neither is NaN; it takes a quiet NaN to raise an exception.", Asm: "fsor.w\t{0}, {1}, {2}", Signature: &signatures[103], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FSOR_D", Doc: "Fills with ones the lanes where neither is NaN; it takes a quiet NaN to raise an exception.", Asm: "fsor.d\t{0}, {1}, {2}", Signature: &signatures[104], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FCUN_W", Doc: "Fills with ones the lanes where either is NaN; it takes a signaling NaN to raise an exception.", Asm: "fcun.w\t{0}, {1}, {2}", Signature: &signatures[103], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FCUN_D", Doc: "Fills with ones the lanes where either is NaN; it takes a signaling NaN to raise an exception.", Asm: "fcun.d\t{0}, {1}, {2}", Signature: &signatures[104], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FSUN_W", Doc: "Fills with ones the lanes where either is NaN; it takes a quiet NaN to raise an exception.", Asm: "fsun.w\t{0}, {1}, {2}", Signature: &signatures[103], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FSUN_D", Doc: "Fills with ones the lanes where either is NaN; it takes a quiet NaN to raise an exception.", Asm: "fsun.d\t{0}, {1}, {2}", Signature: &signatures[104], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FCUEQ_W", Doc: "Fills with ones the lanes where first = second or either is NaN; it takes a signaling NaN to raise an exception.", Asm: "fcueq.w\t{0}, {1}, {2}", Signature: &signatures[103], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FCUEQ_D", Doc: "Fills with ones the lanes where first = second or either is NaN; it takes a signaling NaN to raise an exception.", Asm: "fcueq.d\t{0}, {1}, {2}", Signature: &signatures[104], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FSUEQ_W", Doc: "Fills with ones the lanes where first = second or either is NaN; it takes a quiet NaN to raise an exception.", Asm: "fsueq.w\t{0}, {1}, {2}", Signature: &signatures[103], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FSUEQ_D", Doc: "Fills with ones the lanes where first = second or either is NaN; it takes a quiet NaN to raise an exception.", Asm: "fsueq.d\t{0}, {1}, {2}", Signature: &signatures[104], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FCULT_W", Doc: "Fills with ones the lanes where first < second or either is NaN; it takes a signaling NaN to raise an exception.", Asm: "fcult.w\t{0}, {1}, {2}", Signature: &signatures[103], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FCULT_D", Doc: "Fills with ones the lanes where first < second or either is NaN; it takes a signaling NaN to raise an exception.", Asm: "fcult.d\t{0}, {1}, {2}", Signature: &signatures[104], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FSULT_W", Doc: "Fills with ones the lanes where first < second or either is NaN; it takes a quiet NaN to raise an exception.", Asm: "fsult.w\t{0}, {1}, {2}", Signature: &signatures[103], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FSULT_D", Doc: "Fills with ones the lanes where first < second or either is NaN; it takes a quiet NaN to raise an exception.", Asm: "fsult.d\t{0}, {1}, {2}", Signature: &signatures[104], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FCULE_W", Doc: "Fills with ones the lanes where first ≤ second or either is NaN; it takes a signaling NaN to raise an exception.", Asm: "fcule.w\t{0}, {1}, {2}", Signature: &signatures[103], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FCULE_D", Doc: "Fills with ones the lanes where first ≤ second or either is NaN; it takes a signaling NaN to raise an exception.", Asm: "fcule.d\t{0}, {1}, {2}", Signature: &signatures[104], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FSULE_W", Doc: "Fills with ones the lanes where first ≤ second or either is NaN; it takes a quiet NaN to raise an exception.", Asm: "fsule.w\t{0}, {1}, {2}", Signature: &signatures[103], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FSULE_D", Doc: "Fills with ones the lanes where first ≤ second or either is NaN; it takes a quiet NaN to raise an exception.", Asm: "fsule.d\t{0}, {1}, {2}", Signature: &signatures[104], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FCUNE_W", Doc: "Fills with ones the lanes where first ≠ second or either is NaN; it takes a signaling NaN to raise an exception.", Asm: "fcune.w\t{0}, {1}, {2}", Signature: &signatures[103], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FCUNE_D", Doc: "Fills with ones the lanes where first ≠ second or either is NaN; it takes a signaling NaN to raise an exception.", Asm: "fcune.d\t{0}, {1}, {2}", Signature: &signatures[104], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FSUNE_W", Doc: "Fills with ones the lanes where first ≠ second or either is NaN; it takes a quiet NaN to raise an exception.", Asm: "fsune.w\t{0}, {1}, {2}", Signature: &signatures[103], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FSUNE_D", Doc: "Fills with ones the lanes where first ≠ second or either is NaN; it takes a quiet NaN to raise an exception.", Asm: "fsune.d\t{0}, {1}, {2}", Signature: &signatures[104], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FSQRT_W", Doc: "Takes the square root of each lane.", Asm: "fsqrt.w\t{0}, {1}", Signature: &signatures[135], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FSQRT_D", Doc: "Takes the square root of each lane.", Asm: "fsqrt.d\t{0}, {1}", Signature: &signatures[136], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FRSQRT_W", Doc: "Approximates one over the square root of each lane.", Asm: "frsqrt.w\t{0}, {1}", Signature: &signatures[135], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FRSQRT_D", Doc: "Approximates one over the square root of each lane.", Asm: "frsqrt.d\t{0}, {1}", Signature: &signatures[136], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FRCP_W", Doc: "Approximates one over each lane.", Asm: "frcp.w\t{0}, {1}", Signature: &signatures[135], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FRCP_D", Doc: "Approximates one over each lane.", Asm: "frcp.d\t{0}, {1}", Signature: &signatures[136], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FRINT_W", Doc: "Rounds each lane to a whole number in the current rounding mode.", Asm: "frint.w\t{0}, {1}", Signature: &signatures[135], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FRINT_D", Doc: "Rounds each lane to a whole number in the current rounding mode.", Asm: "frint.d\t{0}, {1}", Signature: &signatures[136], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FLOG2_W", Doc: "Gives the binary exponent of each lane.", Asm: "flog2.w\t{0}, {1}", Signature: &signatures[135], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FLOG2_D", Doc: "Gives the binary exponent of each lane.", Asm: "flog2.d\t{0}, {1}", Signature: &signatures[136], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FCLASS_W", Doc: "Gives for each lane a bit that names its class, such as NaN or subnormal.", Asm: "fclass.w\t{0}, {1}", Signature: &signatures[135], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FCLASS_D", Doc: "Gives for each lane a bit that names its class, such as NaN or subnormal.", Asm: "fclass.d\t{0}, {1}", Signature: &signatures[136], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FFINT_S_W", Doc: "Converts signed integer lanes to floating point.", Asm: "ffint_s.w\t{0}, {1}", Signature: &signatures[135], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FFINT_S_D", Doc: "Converts signed integer lanes to floating point.", Asm: "ffint_s.d\t{0}, {1}", Signature: &signatures[136], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FFINT_U_W", Doc: "Converts unsigned integer lanes to floating point.", Asm: "ffint_u.w\t{0}, {1}", Signature: &signatures[135], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FFINT_U_D", Doc: "Converts unsigned integer lanes to floating point.", Asm: "ffint_u.d\t{0}, {1}", Signature: &signatures[136], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FTINT_S_W", Doc: "Converts floating-point lanes to signed integers in the current rounding mode.", Asm: "ftint_s.w\t{0}, {1}", Signature: &signatures[135], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FTINT_S_D", Doc: "Converts floating-point lanes to signed integers in the current rounding mode.", Asm: "ftint_s.d\t{0}, {1}", Signature: &signatures[136], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FTINT_U_W", Doc: "Converts floating-point lanes to unsigned integers in the current rounding mode.", Asm: "ftint_u.w\t{0}, {1}", Signature: &signatures[135], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FTINT_U_D", Doc: "Converts floating-point lanes to unsigned integers in the current rounding mode.", Asm: "ftint_u.d\t{0}, {1}", Signature: &signatures[136], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FTRUNC_S_W", Doc: "Converts floating-point lanes to signed integers, rounding toward zero.", Asm: "ftrunc_s.w\t{0}, {1}", Signature: &signatures[135], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FTRUNC_S_D", Doc: "Converts floating-point lanes to signed integers, rounding toward zero.", Asm: "ftrunc_s.d\t{0}, {1}", Signature: &signatures[136], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FTRUNC_U_W", Doc: "Converts floating-point lanes to unsigned integers, rounding toward zero.", Asm: "ftrunc_u.w\t{0}, {1}", Signature: &signatures[135], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FTRUNC_U_D", Doc: "Converts floating-point lanes to unsigned integers, rounding toward zero.", Asm: "ftrunc_u.d\t{0}, {1}", Signature: &signatures[136], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FEXUPL_W", Doc: "Widens the floating-point lanes of the high half.", Asm: "fexupl.w\t{0}, {1}", Signature: &signatures[170], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FEXUPL_D", Doc: "Widens the floating-point lanes of the high half.", Asm: "fexupl.d\t{0}, {1}", Signature: &signatures[171], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FEXUPR_W", Doc: "Widens the floating-point lanes of the low half.", Asm: "fexupr.w\t{0}, {1}", Signature: &signatures[170], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FEXUPR_D", Doc: "Widens the floating-point lanes of the low half.", Asm: "fexupr.d\t{0}, {1}", Signature: &signatures[171], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FFQL_W", Doc: "Converts the fixed-point lanes of the high half to floating point.", Asm: "ffql.w\t{0}, {1}", Signature: &signatures[170], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FFQL_D", Doc: "Converts the fixed-point lanes of the high half to floating point.", Asm: "ffql.d\t{0}, {1}", Signature: &signatures[171], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FFQR_W", Doc: "Converts the fixed-point lanes of the low half to floating point.", Asm: "ffqr.w\t{0}, {1}", Signature: &signatures[170], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FFQR_D", Doc: "Converts the fixed-point lanes of the low half to floating point.", Asm: "ffqr.d\t{0}, {1}", Signature: &signatures[171], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FEXDO_H", Doc: "Narrows the floating-point lanes of two vectors into one.", Asm: "fexdo.h\t{0}, {1}, {2}", Signature: &signatures[172], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FEXDO_W", Doc: "Narrows the floating-point lanes of two vectors into one.", Asm: "fexdo.w\t{0}, {1}, {2}", Signature: &signatures[173], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FTQ_H", Doc: "Converts the floating-point lanes of two vectors into one of fixed point.", Asm: "ftq.h\t{0}, {1}, {2}", Signature: &signatures[172], Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "FTQ_W", Doc: "Converts the floating-point lanes of two vectors into one of fixed point.", Asm: "ftq.w\t{0}, {1}, {2}", Signature: &signatures[173], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "MOVE_V", Doc: "Copies a vector.", Asm: "move.v\t{0}, {1}", Signature: &signatures[94], Flags: 0x4000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "LD_B", Doc: "Loads a vector of 1-byte lanes from any address.", Asm: "ld.b\t{0}, {2}({1})", Signature: &signatures[95], Flags: 0x1, Features: 0x8, Size: 0x4, Latency: 0x2, Access: 0x10},
+		{Name: "LD_H", Doc: "Loads a vector of 2-byte lanes from any address.", Asm: "ld.h\t{0}, {2}({1})", Signature: &signatures[96], Flags: 0x1, Features: 0x8, Size: 0x4, Latency: 0x2, Access: 0x10},
+		{Name: "LD_W", Doc: "Loads a vector of 4-byte lanes from any address.", Asm: "ld.w\t{0}, {2}({1})", Signature: &signatures[97], Flags: 0x1, Features: 0x8, Size: 0x4, Latency: 0x2, Access: 0x10},
+		{Name: "LD_D", Doc: "Loads a vector of 8-byte lanes from any address.", Asm: "ld.d\t{0}, {2}({1})", Signature: &signatures[98], Flags: 0x1, Features: 0x8, Size: 0x4, Latency: 0x2, Access: 0x10},
+		{Name: "ST_B", Doc: "Stores a vector of 1-byte lanes at any address.", Asm: "st.b\t{0}, {2}({1})", Signature: &signatures[99], Flags: 0x2, Features: 0x8, Size: 0x4, Latency: 0x1, Access: 0x10},
+		{Name: "ST_H", Doc: "Stores a vector of 2-byte lanes at any address.", Asm: "st.h\t{0}, {2}({1})", Signature: &signatures[100], Flags: 0x2, Features: 0x8, Size: 0x4, Latency: 0x1, Access: 0x10},
+		{Name: "ST_W", Doc: "Stores a vector of 4-byte lanes at any address.", Asm: "st.w\t{0}, {2}({1})", Signature: &signatures[101], Flags: 0x2, Features: 0x8, Size: 0x4, Latency: 0x1, Access: 0x10},
+		{Name: "ST_D", Doc: "Stores a vector of 8-byte lanes at any address.", Asm: "st.d\t{0}, {2}({1})", Signature: &signatures[102], Flags: 0x2, Features: 0x8, Size: 0x4, Latency: 0x1, Access: 0x10},
+		{Name: "ADDV_B", Doc: "Adds lane by lane, wrapping around.", Asm: "addv.b\t{0}, {1}, {2}", Signature: &signatures[103], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "ADDV_H", Doc: "Adds lane by lane, wrapping around.", Asm: "addv.h\t{0}, {1}, {2}", Signature: &signatures[104], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "ADDV_W", Doc: "Adds lane by lane, wrapping around.", Asm: "addv.w\t{0}, {1}, {2}", Signature: &signatures[105], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "ADDV_D", Doc: "Adds lane by lane, wrapping around.", Asm: "addv.d\t{0}, {1}, {2}", Signature: &signatures[106], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SUBV_B", Doc: "Subtracts lane by lane, wrapping around.", Asm: "subv.b\t{0}, {1}, {2}", Signature: &signatures[103], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SUBV_H", Doc: "Subtracts lane by lane, wrapping around.", Asm: "subv.h\t{0}, {1}, {2}", Signature: &signatures[104], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SUBV_W", Doc: "Subtracts lane by lane, wrapping around.", Asm: "subv.w\t{0}, {1}, {2}", Signature: &signatures[105], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SUBV_D", Doc: "Subtracts lane by lane, wrapping around.", Asm: "subv.d\t{0}, {1}, {2}", Signature: &signatures[106], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "MULV_B", Doc: "Multiplies lane by lane and keeps the low halves.", Asm: "mulv.b\t{0}, {1}, {2}", Signature: &signatures[103], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "MULV_H", Doc: "Multiplies lane by lane and keeps the low halves.", Asm: "mulv.h\t{0}, {1}, {2}", Signature: &signatures[104], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "MULV_W", Doc: "Multiplies lane by lane and keeps the low halves.", Asm: "mulv.w\t{0}, {1}, {2}", Signature: &signatures[105], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "MULV_D", Doc: "Multiplies lane by lane and keeps the low halves.", Asm: "mulv.d\t{0}, {1}, {2}", Signature: &signatures[106], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "DIV_S_B", Doc: "Divides signed lanes.", Asm: "div_s.b\t{0}, {1}, {2}", Signature: &signatures[103], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "DIV_S_H", Doc: "Divides signed lanes.", Asm: "div_s.h\t{0}, {1}, {2}", Signature: &signatures[104], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "DIV_S_W", Doc: "Divides signed lanes.", Asm: "div_s.w\t{0}, {1}, {2}", Signature: &signatures[105], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "DIV_S_D", Doc: "Divides signed lanes.", Asm: "div_s.d\t{0}, {1}, {2}", Signature: &signatures[106], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "DIV_U_B", Doc: "Divides unsigned lanes.", Asm: "div_u.b\t{0}, {1}, {2}", Signature: &signatures[103], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "DIV_U_H", Doc: "Divides unsigned lanes.", Asm: "div_u.h\t{0}, {1}, {2}", Signature: &signatures[104], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "DIV_U_W", Doc: "Divides unsigned lanes.", Asm: "div_u.w\t{0}, {1}, {2}", Signature: &signatures[105], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "DIV_U_D", Doc: "Divides unsigned lanes.", Asm: "div_u.d\t{0}, {1}, {2}", Signature: &signatures[106], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "MOD_S_B", Doc: "Gives the remainders of dividing signed lanes.", Asm: "mod_s.b\t{0}, {1}, {2}", Signature: &signatures[103], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "MOD_S_H", Doc: "Gives the remainders of dividing signed lanes.", Asm: "mod_s.h\t{0}, {1}, {2}", Signature: &signatures[104], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "MOD_S_W", Doc: "Gives the remainders of dividing signed lanes.", Asm: "mod_s.w\t{0}, {1}, {2}", Signature: &signatures[105], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "MOD_S_D", Doc: "Gives the remainders of dividing signed lanes.", Asm: "mod_s.d\t{0}, {1}, {2}", Signature: &signatures[106], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "MOD_U_B", Doc: "Gives the remainders of dividing unsigned lanes.", Asm: "mod_u.b\t{0}, {1}, {2}", Signature: &signatures[103], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "MOD_U_H", Doc: "Gives the remainders of dividing unsigned lanes.", Asm: "mod_u.h\t{0}, {1}, {2}", Signature: &signatures[104], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "MOD_U_W", Doc: "Gives the remainders of dividing unsigned lanes.", Asm: "mod_u.w\t{0}, {1}, {2}", Signature: &signatures[105], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "MOD_U_D", Doc: "Gives the remainders of dividing unsigned lanes.", Asm: "mod_u.d\t{0}, {1}, {2}", Signature: &signatures[106], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "ADD_A_B", Doc: "Adds the absolute values of lanes.", Asm: "add_a.b\t{0}, {1}, {2}", Signature: &signatures[103], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "ADD_A_H", Doc: "Adds the absolute values of lanes.", Asm: "add_a.h\t{0}, {1}, {2}", Signature: &signatures[104], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "ADD_A_W", Doc: "Adds the absolute values of lanes.", Asm: "add_a.w\t{0}, {1}, {2}", Signature: &signatures[105], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "ADD_A_D", Doc: "Adds the absolute values of lanes.", Asm: "add_a.d\t{0}, {1}, {2}", Signature: &signatures[106], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "ADDS_A_B", Doc: "Adds the absolute values of lanes, stopping at the largest signed value.", Asm: "adds_a.b\t{0}, {1}, {2}", Signature: &signatures[103], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "ADDS_A_H", Doc: "Adds the absolute values of lanes, stopping at the largest signed value.", Asm: "adds_a.h\t{0}, {1}, {2}", Signature: &signatures[104], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "ADDS_A_W", Doc: "Adds the absolute values of lanes, stopping at the largest signed value.", Asm: "adds_a.w\t{0}, {1}, {2}", Signature: &signatures[105], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "ADDS_A_D", Doc: "Adds the absolute values of lanes, stopping at the largest signed value.", Asm: "adds_a.d\t{0}, {1}, {2}", Signature: &signatures[106], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "ADDS_S_B", Doc: "Adds signed lanes, stopping at the ends of their range.", Asm: "adds_s.b\t{0}, {1}, {2}", Signature: &signatures[103], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "ADDS_S_H", Doc: "Adds signed lanes, stopping at the ends of their range.", Asm: "adds_s.h\t{0}, {1}, {2}", Signature: &signatures[104], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "ADDS_S_W", Doc: "Adds signed lanes, stopping at the ends of their range.", Asm: "adds_s.w\t{0}, {1}, {2}", Signature: &signatures[105], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "ADDS_S_D", Doc: "Adds signed lanes, stopping at the ends of their range.", Asm: "adds_s.d\t{0}, {1}, {2}", Signature: &signatures[106], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "ADDS_U_B", Doc: "Adds unsigned lanes, stopping at the ends of their range.", Asm: "adds_u.b\t{0}, {1}, {2}", Signature: &signatures[103], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "ADDS_U_H", Doc: "Adds unsigned lanes, stopping at the ends of their range.", Asm: "adds_u.h\t{0}, {1}, {2}", Signature: &signatures[104], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "ADDS_U_W", Doc: "Adds unsigned lanes, stopping at the ends of their range.", Asm: "adds_u.w\t{0}, {1}, {2}", Signature: &signatures[105], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "ADDS_U_D", Doc: "Adds unsigned lanes, stopping at the ends of their range.", Asm: "adds_u.d\t{0}, {1}, {2}", Signature: &signatures[106], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SUBS_S_B", Doc: "Subtracts signed lanes, stopping at the ends of their range.", Asm: "subs_s.b\t{0}, {1}, {2}", Signature: &signatures[103], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SUBS_S_H", Doc: "Subtracts signed lanes, stopping at the ends of their range.", Asm: "subs_s.h\t{0}, {1}, {2}", Signature: &signatures[104], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SUBS_S_W", Doc: "Subtracts signed lanes, stopping at the ends of their range.", Asm: "subs_s.w\t{0}, {1}, {2}", Signature: &signatures[105], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SUBS_S_D", Doc: "Subtracts signed lanes, stopping at the ends of their range.", Asm: "subs_s.d\t{0}, {1}, {2}", Signature: &signatures[106], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SUBS_U_B", Doc: "Subtracts unsigned lanes, stopping at the ends of their range.", Asm: "subs_u.b\t{0}, {1}, {2}", Signature: &signatures[103], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SUBS_U_H", Doc: "Subtracts unsigned lanes, stopping at the ends of their range.", Asm: "subs_u.h\t{0}, {1}, {2}", Signature: &signatures[104], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SUBS_U_W", Doc: "Subtracts unsigned lanes, stopping at the ends of their range.", Asm: "subs_u.w\t{0}, {1}, {2}", Signature: &signatures[105], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SUBS_U_D", Doc: "Subtracts unsigned lanes, stopping at the ends of their range.", Asm: "subs_u.d\t{0}, {1}, {2}", Signature: &signatures[106], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SUBSUS_U_B", Doc: "Subtracts signed lanes from unsigned ones, stopping at the ends of the unsigned range.", Asm: "subsus_u.b\t{0}, {1}, {2}", Signature: &signatures[103], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SUBSUS_U_H", Doc: "Subtracts signed lanes from unsigned ones, stopping at the ends of the unsigned range.", Asm: "subsus_u.h\t{0}, {1}, {2}", Signature: &signatures[104], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SUBSUS_U_W", Doc: "Subtracts signed lanes from unsigned ones, stopping at the ends of the unsigned range.", Asm: "subsus_u.w\t{0}, {1}, {2}", Signature: &signatures[105], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SUBSUS_U_D", Doc: "Subtracts signed lanes from unsigned ones, stopping at the ends of the unsigned range.", Asm: "subsus_u.d\t{0}, {1}, {2}", Signature: &signatures[106], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SUBSUU_S_B", Doc: "Subtracts unsigned lanes, stopping at the ends of the signed range.", Asm: "subsuu_s.b\t{0}, {1}, {2}", Signature: &signatures[103], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SUBSUU_S_H", Doc: "Subtracts unsigned lanes, stopping at the ends of the signed range.", Asm: "subsuu_s.h\t{0}, {1}, {2}", Signature: &signatures[104], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SUBSUU_S_W", Doc: "Subtracts unsigned lanes, stopping at the ends of the signed range.", Asm: "subsuu_s.w\t{0}, {1}, {2}", Signature: &signatures[105], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SUBSUU_S_D", Doc: "Subtracts unsigned lanes, stopping at the ends of the signed range.", Asm: "subsuu_s.d\t{0}, {1}, {2}", Signature: &signatures[106], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "ASUB_S_B", Doc: "Gives the distance between signed lanes.", Asm: "asub_s.b\t{0}, {1}, {2}", Signature: &signatures[103], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "ASUB_S_H", Doc: "Gives the distance between signed lanes.", Asm: "asub_s.h\t{0}, {1}, {2}", Signature: &signatures[104], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "ASUB_S_W", Doc: "Gives the distance between signed lanes.", Asm: "asub_s.w\t{0}, {1}, {2}", Signature: &signatures[105], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "ASUB_S_D", Doc: "Gives the distance between signed lanes.", Asm: "asub_s.d\t{0}, {1}, {2}", Signature: &signatures[106], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "ASUB_U_B", Doc: "Gives the distance between unsigned lanes.", Asm: "asub_u.b\t{0}, {1}, {2}", Signature: &signatures[103], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "ASUB_U_H", Doc: "Gives the distance between unsigned lanes.", Asm: "asub_u.h\t{0}, {1}, {2}", Signature: &signatures[104], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "ASUB_U_W", Doc: "Gives the distance between unsigned lanes.", Asm: "asub_u.w\t{0}, {1}, {2}", Signature: &signatures[105], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "ASUB_U_D", Doc: "Gives the distance between unsigned lanes.", Asm: "asub_u.d\t{0}, {1}, {2}", Signature: &signatures[106], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "AVE_S_B", Doc: "Averages signed lanes, rounding down.", Asm: "ave_s.b\t{0}, {1}, {2}", Signature: &signatures[103], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "AVE_S_H", Doc: "Averages signed lanes, rounding down.", Asm: "ave_s.h\t{0}, {1}, {2}", Signature: &signatures[104], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "AVE_S_W", Doc: "Averages signed lanes, rounding down.", Asm: "ave_s.w\t{0}, {1}, {2}", Signature: &signatures[105], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "AVE_S_D", Doc: "Averages signed lanes, rounding down.", Asm: "ave_s.d\t{0}, {1}, {2}", Signature: &signatures[106], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "AVE_U_B", Doc: "Averages unsigned lanes, rounding down.", Asm: "ave_u.b\t{0}, {1}, {2}", Signature: &signatures[103], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "AVE_U_H", Doc: "Averages unsigned lanes, rounding down.", Asm: "ave_u.h\t{0}, {1}, {2}", Signature: &signatures[104], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "AVE_U_W", Doc: "Averages unsigned lanes, rounding down.", Asm: "ave_u.w\t{0}, {1}, {2}", Signature: &signatures[105], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "AVE_U_D", Doc: "Averages unsigned lanes, rounding down.", Asm: "ave_u.d\t{0}, {1}, {2}", Signature: &signatures[106], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "AVER_S_B", Doc: "Averages signed lanes, rounding up.", Asm: "aver_s.b\t{0}, {1}, {2}", Signature: &signatures[103], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "AVER_S_H", Doc: "Averages signed lanes, rounding up.", Asm: "aver_s.h\t{0}, {1}, {2}", Signature: &signatures[104], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "AVER_S_W", Doc: "Averages signed lanes, rounding up.", Asm: "aver_s.w\t{0}, {1}, {2}", Signature: &signatures[105], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "AVER_S_D", Doc: "Averages signed lanes, rounding up.", Asm: "aver_s.d\t{0}, {1}, {2}", Signature: &signatures[106], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "AVER_U_B", Doc: "Averages unsigned lanes, rounding up.", Asm: "aver_u.b\t{0}, {1}, {2}", Signature: &signatures[103], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "AVER_U_H", Doc: "Averages unsigned lanes, rounding up.", Asm: "aver_u.h\t{0}, {1}, {2}", Signature: &signatures[104], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "AVER_U_W", Doc: "Averages unsigned lanes, rounding up.", Asm: "aver_u.w\t{0}, {1}, {2}", Signature: &signatures[105], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "AVER_U_D", Doc: "Averages unsigned lanes, rounding up.", Asm: "aver_u.d\t{0}, {1}, {2}", Signature: &signatures[106], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "MAX_S_B", Doc: "Keeps the larger of each pair of signed lanes.", Asm: "max_s.b\t{0}, {1}, {2}", Signature: &signatures[103], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "MAX_S_H", Doc: "Keeps the larger of each pair of signed lanes.", Asm: "max_s.h\t{0}, {1}, {2}", Signature: &signatures[104], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "MAX_S_W", Doc: "Keeps the larger of each pair of signed lanes.", Asm: "max_s.w\t{0}, {1}, {2}", Signature: &signatures[105], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "MAX_S_D", Doc: "Keeps the larger of each pair of signed lanes.", Asm: "max_s.d\t{0}, {1}, {2}", Signature: &signatures[106], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "MAX_U_B", Doc: "Keeps the larger of each pair of unsigned lanes.", Asm: "max_u.b\t{0}, {1}, {2}", Signature: &signatures[103], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "MAX_U_H", Doc: "Keeps the larger of each pair of unsigned lanes.", Asm: "max_u.h\t{0}, {1}, {2}", Signature: &signatures[104], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "MAX_U_W", Doc: "Keeps the larger of each pair of unsigned lanes.", Asm: "max_u.w\t{0}, {1}, {2}", Signature: &signatures[105], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "MAX_U_D", Doc: "Keeps the larger of each pair of unsigned lanes.", Asm: "max_u.d\t{0}, {1}, {2}", Signature: &signatures[106], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "MIN_S_B", Doc: "Keeps the smaller of each pair of signed lanes.", Asm: "min_s.b\t{0}, {1}, {2}", Signature: &signatures[103], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "MIN_S_H", Doc: "Keeps the smaller of each pair of signed lanes.", Asm: "min_s.h\t{0}, {1}, {2}", Signature: &signatures[104], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "MIN_S_W", Doc: "Keeps the smaller of each pair of signed lanes.", Asm: "min_s.w\t{0}, {1}, {2}", Signature: &signatures[105], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "MIN_S_D", Doc: "Keeps the smaller of each pair of signed lanes.", Asm: "min_s.d\t{0}, {1}, {2}", Signature: &signatures[106], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "MIN_U_B", Doc: "Keeps the smaller of each pair of unsigned lanes.", Asm: "min_u.b\t{0}, {1}, {2}", Signature: &signatures[103], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "MIN_U_H", Doc: "Keeps the smaller of each pair of unsigned lanes.", Asm: "min_u.h\t{0}, {1}, {2}", Signature: &signatures[104], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "MIN_U_W", Doc: "Keeps the smaller of each pair of unsigned lanes.", Asm: "min_u.w\t{0}, {1}, {2}", Signature: &signatures[105], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "MIN_U_D", Doc: "Keeps the smaller of each pair of unsigned lanes.", Asm: "min_u.d\t{0}, {1}, {2}", Signature: &signatures[106], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "MAX_A_B", Doc: "Keeps, of each pair of lanes, the one further from zero.", Asm: "max_a.b\t{0}, {1}, {2}", Signature: &signatures[103], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "MAX_A_H", Doc: "Keeps, of each pair of lanes, the one further from zero.", Asm: "max_a.h\t{0}, {1}, {2}", Signature: &signatures[104], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "MAX_A_W", Doc: "Keeps, of each pair of lanes, the one further from zero.", Asm: "max_a.w\t{0}, {1}, {2}", Signature: &signatures[105], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "MAX_A_D", Doc: "Keeps, of each pair of lanes, the one further from zero.", Asm: "max_a.d\t{0}, {1}, {2}", Signature: &signatures[106], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "MIN_A_B", Doc: "Keeps, of each pair of lanes, the one nearer to zero.", Asm: "min_a.b\t{0}, {1}, {2}", Signature: &signatures[103], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "MIN_A_H", Doc: "Keeps, of each pair of lanes, the one nearer to zero.", Asm: "min_a.h\t{0}, {1}, {2}", Signature: &signatures[104], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "MIN_A_W", Doc: "Keeps, of each pair of lanes, the one nearer to zero.", Asm: "min_a.w\t{0}, {1}, {2}", Signature: &signatures[105], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "MIN_A_D", Doc: "Keeps, of each pair of lanes, the one nearer to zero.", Asm: "min_a.d\t{0}, {1}, {2}", Signature: &signatures[106], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "CEQ_B", Doc: "Fills with ones the lanes that are equal, and clears the rest.", Asm: "ceq.b\t{0}, {1}, {2}", Signature: &signatures[103], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "CEQ_H", Doc: "Fills with ones the lanes that are equal, and clears the rest.", Asm: "ceq.h\t{0}, {1}, {2}", Signature: &signatures[104], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "CEQ_W", Doc: "Fills with ones the lanes that are equal, and clears the rest.", Asm: "ceq.w\t{0}, {1}, {2}", Signature: &signatures[105], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "CEQ_D", Doc: "Fills with ones the lanes that are equal, and clears the rest.", Asm: "ceq.d\t{0}, {1}, {2}", Signature: &signatures[106], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "CLT_S_B", Doc: "Fills with ones the signed lanes where first < second, and clears the rest.", Asm: "clt_s.b\t{0}, {1}, {2}", Signature: &signatures[103], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "CLT_S_H", Doc: "Fills with ones the signed lanes where first < second, and clears the rest.", Asm: "clt_s.h\t{0}, {1}, {2}", Signature: &signatures[104], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "CLT_S_W", Doc: "Fills with ones the signed lanes where first < second, and clears the rest.", Asm: "clt_s.w\t{0}, {1}, {2}", Signature: &signatures[105], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "CLT_S_D", Doc: "Fills with ones the signed lanes where first < second, and clears the rest.", Asm: "clt_s.d\t{0}, {1}, {2}", Signature: &signatures[106], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "CLT_U_B", Doc: "Fills with ones the unsigned lanes where first < second, and clears the rest.", Asm: "clt_u.b\t{0}, {1}, {2}", Signature: &signatures[103], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "CLT_U_H", Doc: "Fills with ones the unsigned lanes where first < second, and clears the rest.", Asm: "clt_u.h\t{0}, {1}, {2}", Signature: &signatures[104], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "CLT_U_W", Doc: "Fills with ones the unsigned lanes where first < second, and clears the rest.", Asm: "clt_u.w\t{0}, {1}, {2}", Signature: &signatures[105], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "CLT_U_D", Doc: "Fills with ones the unsigned lanes where first < second, and clears the rest.", Asm: "clt_u.d\t{0}, {1}, {2}", Signature: &signatures[106], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "CLE_S_B", Doc: "Fills with ones the signed lanes where first ≤ second, and clears the rest.", Asm: "cle_s.b\t{0}, {1}, {2}", Signature: &signatures[103], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "CLE_S_H", Doc: "Fills with ones the signed lanes where first ≤ second, and clears the rest.", Asm: "cle_s.h\t{0}, {1}, {2}", Signature: &signatures[104], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "CLE_S_W", Doc: "Fills with ones the signed lanes where first ≤ second, and clears the rest.", Asm: "cle_s.w\t{0}, {1}, {2}", Signature: &signatures[105], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "CLE_S_D", Doc: "Fills with ones the signed lanes where first ≤ second, and clears the rest.", Asm: "cle_s.d\t{0}, {1}, {2}", Signature: &signatures[106], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "CLE_U_B", Doc: "Fills with ones the unsigned lanes where first ≤ second, and clears the rest.", Asm: "cle_u.b\t{0}, {1}, {2}", Signature: &signatures[103], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "CLE_U_H", Doc: "Fills with ones the unsigned lanes where first ≤ second, and clears the rest.", Asm: "cle_u.h\t{0}, {1}, {2}", Signature: &signatures[104], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "CLE_U_W", Doc: "Fills with ones the unsigned lanes where first ≤ second, and clears the rest.", Asm: "cle_u.w\t{0}, {1}, {2}", Signature: &signatures[105], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "CLE_U_D", Doc: "Fills with ones the unsigned lanes where first ≤ second, and clears the rest.", Asm: "cle_u.d\t{0}, {1}, {2}", Signature: &signatures[106], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SLL_B", Doc: "Shifts each lane left by the amount in the matching lane.", Asm: "sll.b\t{0}, {1}, {2}", Signature: &signatures[103], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SLL_H", Doc: "Shifts each lane left by the amount in the matching lane.", Asm: "sll.h\t{0}, {1}, {2}", Signature: &signatures[104], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SLL_W", Doc: "Shifts each lane left by the amount in the matching lane.", Asm: "sll.w\t{0}, {1}, {2}", Signature: &signatures[105], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SLL_D", Doc: "Shifts each lane left by the amount in the matching lane.", Asm: "sll.d\t{0}, {1}, {2}", Signature: &signatures[106], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SRL_B", Doc: "Shifts each lane right by the amount in the matching lane, bringing in zeros.", Asm: "srl.b\t{0}, {1}, {2}", Signature: &signatures[103], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SRL_H", Doc: "Shifts each lane right by the amount in the matching lane, bringing in zeros.", Asm: "srl.h\t{0}, {1}, {2}", Signature: &signatures[104], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SRL_W", Doc: "Shifts each lane right by the amount in the matching lane, bringing in zeros.", Asm: "srl.w\t{0}, {1}, {2}", Signature: &signatures[105], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SRL_D", Doc: "Shifts each lane right by the amount in the matching lane, bringing in zeros.", Asm: "srl.d\t{0}, {1}, {2}", Signature: &signatures[106], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SRA_B", Doc: "Shifts each lane right by the amount in the matching lane, keeping the sign.", Asm: "sra.b\t{0}, {1}, {2}", Signature: &signatures[103], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SRA_H", Doc: "Shifts each lane right by the amount in the matching lane, keeping the sign.", Asm: "sra.h\t{0}, {1}, {2}", Signature: &signatures[104], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SRA_W", Doc: "Shifts each lane right by the amount in the matching lane, keeping the sign.", Asm: "sra.w\t{0}, {1}, {2}", Signature: &signatures[105], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SRA_D", Doc: "Shifts each lane right by the amount in the matching lane, keeping the sign.", Asm: "sra.d\t{0}, {1}, {2}", Signature: &signatures[106], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SRLR_B", Doc: "Shifts each unsigned lane right by the amount in the matching lane, and rounds.", Asm: "srlr.b\t{0}, {1}, {2}", Signature: &signatures[103], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SRLR_H", Doc: "Shifts each unsigned lane right by the amount in the matching lane, and rounds.", Asm: "srlr.h\t{0}, {1}, {2}", Signature: &signatures[104], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SRLR_W", Doc: "Shifts each unsigned lane right by the amount in the matching lane, and rounds.", Asm: "srlr.w\t{0}, {1}, {2}", Signature: &signatures[105], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SRLR_D", Doc: "Shifts each unsigned lane right by the amount in the matching lane, and rounds.", Asm: "srlr.d\t{0}, {1}, {2}", Signature: &signatures[106], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SRAR_B", Doc: "Shifts each signed lane right by the amount in the matching lane, and rounds.", Asm: "srar.b\t{0}, {1}, {2}", Signature: &signatures[103], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SRAR_H", Doc: "Shifts each signed lane right by the amount in the matching lane, and rounds.", Asm: "srar.h\t{0}, {1}, {2}", Signature: &signatures[104], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SRAR_W", Doc: "Shifts each signed lane right by the amount in the matching lane, and rounds.", Asm: "srar.w\t{0}, {1}, {2}", Signature: &signatures[105], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SRAR_D", Doc: "Shifts each signed lane right by the amount in the matching lane, and rounds.", Asm: "srar.d\t{0}, {1}, {2}", Signature: &signatures[106], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "BCLR_B", Doc: "Clears in each lane the bit that the matching lane numbers.", Asm: "bclr.b\t{0}, {1}, {2}", Signature: &signatures[103], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "BCLR_H", Doc: "Clears in each lane the bit that the matching lane numbers.", Asm: "bclr.h\t{0}, {1}, {2}", Signature: &signatures[104], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "BCLR_W", Doc: "Clears in each lane the bit that the matching lane numbers.", Asm: "bclr.w\t{0}, {1}, {2}", Signature: &signatures[105], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "BCLR_D", Doc: "Clears in each lane the bit that the matching lane numbers.", Asm: "bclr.d\t{0}, {1}, {2}", Signature: &signatures[106], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "BSET_B", Doc: "Sets in each lane the bit that the matching lane numbers.", Asm: "bset.b\t{0}, {1}, {2}", Signature: &signatures[103], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "BSET_H", Doc: "Sets in each lane the bit that the matching lane numbers.", Asm: "bset.h\t{0}, {1}, {2}", Signature: &signatures[104], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "BSET_W", Doc: "Sets in each lane the bit that the matching lane numbers.", Asm: "bset.w\t{0}, {1}, {2}", Signature: &signatures[105], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "BSET_D", Doc: "Sets in each lane the bit that the matching lane numbers.", Asm: "bset.d\t{0}, {1}, {2}", Signature: &signatures[106], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "BNEG_B", Doc: "Flips in each lane the bit that the matching lane numbers.", Asm: "bneg.b\t{0}, {1}, {2}", Signature: &signatures[103], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "BNEG_H", Doc: "Flips in each lane the bit that the matching lane numbers.", Asm: "bneg.h\t{0}, {1}, {2}", Signature: &signatures[104], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "BNEG_W", Doc: "Flips in each lane the bit that the matching lane numbers.", Asm: "bneg.w\t{0}, {1}, {2}", Signature: &signatures[105], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "BNEG_D", Doc: "Flips in each lane the bit that the matching lane numbers.", Asm: "bneg.d\t{0}, {1}, {2}", Signature: &signatures[106], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "ILVEV_B", Doc: "Interleaves the even lanes of two vectors, starting with the last operand.", Asm: "ilvev.b\t{0}, {1}, {2}", Signature: &signatures[103], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "ILVEV_H", Doc: "Interleaves the even lanes of two vectors, starting with the last operand.", Asm: "ilvev.h\t{0}, {1}, {2}", Signature: &signatures[104], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "ILVEV_W", Doc: "Interleaves the even lanes of two vectors, starting with the last operand.", Asm: "ilvev.w\t{0}, {1}, {2}", Signature: &signatures[105], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "ILVEV_D", Doc: "Interleaves the even lanes of two vectors, starting with the last operand.", Asm: "ilvev.d\t{0}, {1}, {2}", Signature: &signatures[106], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "ILVOD_B", Doc: "Interleaves the odd lanes of two vectors, starting with the last operand.", Asm: "ilvod.b\t{0}, {1}, {2}", Signature: &signatures[103], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "ILVOD_H", Doc: "Interleaves the odd lanes of two vectors, starting with the last operand.", Asm: "ilvod.h\t{0}, {1}, {2}", Signature: &signatures[104], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "ILVOD_W", Doc: "Interleaves the odd lanes of two vectors, starting with the last operand.", Asm: "ilvod.w\t{0}, {1}, {2}", Signature: &signatures[105], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "ILVOD_D", Doc: "Interleaves the odd lanes of two vectors, starting with the last operand.", Asm: "ilvod.d\t{0}, {1}, {2}", Signature: &signatures[106], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "ILVR_B", Doc: "Interleaves the low halves of two vectors, starting with the last operand.", Asm: "ilvr.b\t{0}, {1}, {2}", Signature: &signatures[103], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "ILVR_H", Doc: "Interleaves the low halves of two vectors, starting with the last operand.", Asm: "ilvr.h\t{0}, {1}, {2}", Signature: &signatures[104], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "ILVR_W", Doc: "Interleaves the low halves of two vectors, starting with the last operand.", Asm: "ilvr.w\t{0}, {1}, {2}", Signature: &signatures[105], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "ILVR_D", Doc: "Interleaves the low halves of two vectors, starting with the last operand.", Asm: "ilvr.d\t{0}, {1}, {2}", Signature: &signatures[106], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "ILVL_B", Doc: "Interleaves the high halves of two vectors, starting with the last operand.", Asm: "ilvl.b\t{0}, {1}, {2}", Signature: &signatures[103], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "ILVL_H", Doc: "Interleaves the high halves of two vectors, starting with the last operand.", Asm: "ilvl.h\t{0}, {1}, {2}", Signature: &signatures[104], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "ILVL_W", Doc: "Interleaves the high halves of two vectors, starting with the last operand.", Asm: "ilvl.w\t{0}, {1}, {2}", Signature: &signatures[105], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "ILVL_D", Doc: "Interleaves the high halves of two vectors, starting with the last operand.", Asm: "ilvl.d\t{0}, {1}, {2}", Signature: &signatures[106], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "PCKEV_B", Doc: "Packs the even lanes of two vectors, those of the last operand lowest.", Asm: "pckev.b\t{0}, {1}, {2}", Signature: &signatures[103], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "PCKEV_H", Doc: "Packs the even lanes of two vectors, those of the last operand lowest.", Asm: "pckev.h\t{0}, {1}, {2}", Signature: &signatures[104], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "PCKEV_W", Doc: "Packs the even lanes of two vectors, those of the last operand lowest.", Asm: "pckev.w\t{0}, {1}, {2}", Signature: &signatures[105], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "PCKEV_D", Doc: "Packs the even lanes of two vectors, those of the last operand lowest.", Asm: "pckev.d\t{0}, {1}, {2}", Signature: &signatures[106], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "PCKOD_B", Doc: "Packs the odd lanes of two vectors, those of the last operand lowest.", Asm: "pckod.b\t{0}, {1}, {2}", Signature: &signatures[103], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "PCKOD_H", Doc: "Packs the odd lanes of two vectors, those of the last operand lowest.", Asm: "pckod.h\t{0}, {1}, {2}", Signature: &signatures[104], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "PCKOD_W", Doc: "Packs the odd lanes of two vectors, those of the last operand lowest.", Asm: "pckod.w\t{0}, {1}, {2}", Signature: &signatures[105], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "PCKOD_D", Doc: "Packs the odd lanes of two vectors, those of the last operand lowest.", Asm: "pckod.d\t{0}, {1}, {2}", Signature: &signatures[106], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "MADDV_B", Doc: "Adds the products of two vectors' lanes to the first operand.", Asm: "maddv.b\t{0}, {2}, {3}", Signature: &signatures[107], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "MADDV_H", Doc: "Adds the products of two vectors' lanes to the first operand.", Asm: "maddv.h\t{0}, {2}, {3}", Signature: &signatures[108], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "MADDV_W", Doc: "Adds the products of two vectors' lanes to the first operand.", Asm: "maddv.w\t{0}, {2}, {3}", Signature: &signatures[109], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "MADDV_D", Doc: "Adds the products of two vectors' lanes to the first operand.", Asm: "maddv.d\t{0}, {2}, {3}", Signature: &signatures[110], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "MSUBV_B", Doc: "Subtracts the products of two vectors' lanes from the first operand.", Asm: "msubv.b\t{0}, {2}, {3}", Signature: &signatures[107], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "MSUBV_H", Doc: "Subtracts the products of two vectors' lanes from the first operand.", Asm: "msubv.h\t{0}, {2}, {3}", Signature: &signatures[108], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "MSUBV_W", Doc: "Subtracts the products of two vectors' lanes from the first operand.", Asm: "msubv.w\t{0}, {2}, {3}", Signature: &signatures[109], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "MSUBV_D", Doc: "Subtracts the products of two vectors' lanes from the first operand.", Asm: "msubv.d\t{0}, {2}, {3}", Signature: &signatures[110], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "BINSL_B", Doc: "Copies the top bits of each lane, one more of them than the last operand's lane says.", Asm: "binsl.b\t{0}, {2}, {3}", Signature: &signatures[107], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "BINSL_H", Doc: "Copies the top bits of each lane, one more of them than the last operand's lane says.", Asm: "binsl.h\t{0}, {2}, {3}", Signature: &signatures[108], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "BINSL_W", Doc: "Copies the top bits of each lane, one more of them than the last operand's lane says.", Asm: "binsl.w\t{0}, {2}, {3}", Signature: &signatures[109], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "BINSL_D", Doc: "Copies the top bits of each lane, one more of them than the last operand's lane says.", Asm: "binsl.d\t{0}, {2}, {3}", Signature: &signatures[110], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "BINSR_B", Doc: "Copies the bottom bits of each lane, one more of them than the last operand's lane says.", Asm: "binsr.b\t{0}, {2}, {3}", Signature: &signatures[107], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "BINSR_H", Doc: "Copies the bottom bits of each lane, one more of them than the last operand's lane says.", Asm: "binsr.h\t{0}, {2}, {3}", Signature: &signatures[108], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "BINSR_W", Doc: "Copies the bottom bits of each lane, one more of them than the last operand's lane says.", Asm: "binsr.w\t{0}, {2}, {3}", Signature: &signatures[109], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "BINSR_D", Doc: "Copies the bottom bits of each lane, one more of them than the last operand's lane says.", Asm: "binsr.d\t{0}, {2}, {3}", Signature: &signatures[110], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "VSHF_B", Doc: "Replaces each index in the first operand by that lane of the other two; the last holds the low numbers.", Asm: "vshf.b\t{0}, {2}, {3}", Signature: &signatures[107], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "VSHF_H", Doc: "Replaces each index in the first operand by that lane of the other two; the last holds the low numbers.", Asm: "vshf.h\t{0}, {2}, {3}", Signature: &signatures[108], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "VSHF_W", Doc: "Replaces each index in the first operand by that lane of the other two; the last holds the low numbers.", Asm: "vshf.w\t{0}, {2}, {3}", Signature: &signatures[109], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "VSHF_D", Doc: "Replaces each index in the first operand by that lane of the other two; the last holds the low numbers.", Asm: "vshf.d\t{0}, {2}, {3}", Signature: &signatures[110], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "DOTP_S_H", Doc: "Multiplies signed lanes and adds each two neighbouring products.", Asm: "dotp_s.h\t{0}, {1}, {2}", Signature: &signatures[111], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "DOTP_S_W", Doc: "Multiplies signed lanes and adds each two neighbouring products.", Asm: "dotp_s.w\t{0}, {1}, {2}", Signature: &signatures[112], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "DOTP_S_D", Doc: "Multiplies signed lanes and adds each two neighbouring products.", Asm: "dotp_s.d\t{0}, {1}, {2}", Signature: &signatures[113], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "DOTP_U_H", Doc: "Multiplies unsigned lanes and adds each two neighbouring products.", Asm: "dotp_u.h\t{0}, {1}, {2}", Signature: &signatures[111], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "DOTP_U_W", Doc: "Multiplies unsigned lanes and adds each two neighbouring products.", Asm: "dotp_u.w\t{0}, {1}, {2}", Signature: &signatures[112], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "DOTP_U_D", Doc: "Multiplies unsigned lanes and adds each two neighbouring products.", Asm: "dotp_u.d\t{0}, {1}, {2}", Signature: &signatures[113], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "HADD_S_H", Doc: "Adds the odd signed lanes of one vector to the even ones of another, in lanes twice as wide.", Asm: "hadd_s.h\t{0}, {1}, {2}", Signature: &signatures[111], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "HADD_S_W", Doc: "Adds the odd signed lanes of one vector to the even ones of another, in lanes twice as wide.", Asm: "hadd_s.w\t{0}, {1}, {2}", Signature: &signatures[112], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "HADD_S_D", Doc: "Adds the odd signed lanes of one vector to the even ones of another, in lanes twice as wide.", Asm: "hadd_s.d\t{0}, {1}, {2}", Signature: &signatures[113], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "HADD_U_H", Doc: "Adds the odd unsigned lanes of one vector to the even ones of another, in lanes twice as wide.", Asm: "hadd_u.h\t{0}, {1}, {2}", Signature: &signatures[111], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "HADD_U_W", Doc: "Adds the odd unsigned lanes of one vector to the even ones of another, in lanes twice as wide.", Asm: "hadd_u.w\t{0}, {1}, {2}", Signature: &signatures[112], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "HADD_U_D", Doc: "Adds the odd unsigned lanes of one vector to the even ones of another, in lanes twice as wide.", Asm: "hadd_u.d\t{0}, {1}, {2}", Signature: &signatures[113], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "HSUB_S_H", Doc: "Subtracts the even signed lanes of one vector from the odd ones of another, in lanes twice as wide.", Asm: "hsub_s.h\t{0}, {1}, {2}", Signature: &signatures[111], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "HSUB_S_W", Doc: "Subtracts the even signed lanes of one vector from the odd ones of another, in lanes twice as wide.", Asm: "hsub_s.w\t{0}, {1}, {2}", Signature: &signatures[112], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "HSUB_S_D", Doc: "Subtracts the even signed lanes of one vector from the odd ones of another, in lanes twice as wide.", Asm: "hsub_s.d\t{0}, {1}, {2}", Signature: &signatures[113], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "HSUB_U_H", Doc: "Subtracts the even unsigned lanes of one vector from the odd ones of another, in lanes twice as wide.", Asm: "hsub_u.h\t{0}, {1}, {2}", Signature: &signatures[111], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "HSUB_U_W", Doc: "Subtracts the even unsigned lanes of one vector from the odd ones of another, in lanes twice as wide.", Asm: "hsub_u.w\t{0}, {1}, {2}", Signature: &signatures[112], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "HSUB_U_D", Doc: "Subtracts the even unsigned lanes of one vector from the odd ones of another, in lanes twice as wide.", Asm: "hsub_u.d\t{0}, {1}, {2}", Signature: &signatures[113], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "DPADD_S_H", Doc: "Adds each two neighbouring products of signed lanes to the first operand.", Asm: "dpadd_s.h\t{0}, {2}, {3}", Signature: &signatures[114], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "DPADD_S_W", Doc: "Adds each two neighbouring products of signed lanes to the first operand.", Asm: "dpadd_s.w\t{0}, {2}, {3}", Signature: &signatures[115], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "DPADD_S_D", Doc: "Adds each two neighbouring products of signed lanes to the first operand.", Asm: "dpadd_s.d\t{0}, {2}, {3}", Signature: &signatures[116], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "DPADD_U_H", Doc: "Adds each two neighbouring products of unsigned lanes to the first operand.", Asm: "dpadd_u.h\t{0}, {2}, {3}", Signature: &signatures[114], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "DPADD_U_W", Doc: "Adds each two neighbouring products of unsigned lanes to the first operand.", Asm: "dpadd_u.w\t{0}, {2}, {3}", Signature: &signatures[115], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "DPADD_U_D", Doc: "Adds each two neighbouring products of unsigned lanes to the first operand.", Asm: "dpadd_u.d\t{0}, {2}, {3}", Signature: &signatures[116], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "DPSUB_S_H", Doc: "Subtracts each two neighbouring products of signed lanes from the first operand.", Asm: "dpsub_s.h\t{0}, {2}, {3}", Signature: &signatures[114], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "DPSUB_S_W", Doc: "Subtracts each two neighbouring products of signed lanes from the first operand.", Asm: "dpsub_s.w\t{0}, {2}, {3}", Signature: &signatures[115], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "DPSUB_S_D", Doc: "Subtracts each two neighbouring products of signed lanes from the first operand.", Asm: "dpsub_s.d\t{0}, {2}, {3}", Signature: &signatures[116], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "DPSUB_U_H", Doc: "Subtracts each two neighbouring products of unsigned lanes from the first operand.", Asm: "dpsub_u.h\t{0}, {2}, {3}", Signature: &signatures[114], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "DPSUB_U_W", Doc: "Subtracts each two neighbouring products of unsigned lanes from the first operand.", Asm: "dpsub_u.w\t{0}, {2}, {3}", Signature: &signatures[115], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "DPSUB_U_D", Doc: "Subtracts each two neighbouring products of unsigned lanes from the first operand.", Asm: "dpsub_u.d\t{0}, {2}, {3}", Signature: &signatures[116], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "ADDVI_B", Doc: "Adds a constant to every lane.", Asm: "addvi.b\t{0}, {1}, {2}", Signature: &signatures[117], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "ADDVI_H", Doc: "Adds a constant to every lane.", Asm: "addvi.h\t{0}, {1}, {2}", Signature: &signatures[118], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "ADDVI_W", Doc: "Adds a constant to every lane.", Asm: "addvi.w\t{0}, {1}, {2}", Signature: &signatures[119], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "ADDVI_D", Doc: "Adds a constant to every lane.", Asm: "addvi.d\t{0}, {1}, {2}", Signature: &signatures[120], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SUBVI_B", Doc: "Subtracts a constant from every lane.", Asm: "subvi.b\t{0}, {1}, {2}", Signature: &signatures[117], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SUBVI_H", Doc: "Subtracts a constant from every lane.", Asm: "subvi.h\t{0}, {1}, {2}", Signature: &signatures[118], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SUBVI_W", Doc: "Subtracts a constant from every lane.", Asm: "subvi.w\t{0}, {1}, {2}", Signature: &signatures[119], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SUBVI_D", Doc: "Subtracts a constant from every lane.", Asm: "subvi.d\t{0}, {1}, {2}", Signature: &signatures[120], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "MAXI_U_B", Doc: "Raises unsigned lanes to at least a constant.", Asm: "maxi_u.b\t{0}, {1}, {2}", Signature: &signatures[117], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "MAXI_U_H", Doc: "Raises unsigned lanes to at least a constant.", Asm: "maxi_u.h\t{0}, {1}, {2}", Signature: &signatures[118], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "MAXI_U_W", Doc: "Raises unsigned lanes to at least a constant.", Asm: "maxi_u.w\t{0}, {1}, {2}", Signature: &signatures[119], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "MAXI_U_D", Doc: "Raises unsigned lanes to at least a constant.", Asm: "maxi_u.d\t{0}, {1}, {2}", Signature: &signatures[120], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "MINI_U_B", Doc: "Lowers unsigned lanes to at most a constant.", Asm: "mini_u.b\t{0}, {1}, {2}", Signature: &signatures[117], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "MINI_U_H", Doc: "Lowers unsigned lanes to at most a constant.", Asm: "mini_u.h\t{0}, {1}, {2}", Signature: &signatures[118], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "MINI_U_W", Doc: "Lowers unsigned lanes to at most a constant.", Asm: "mini_u.w\t{0}, {1}, {2}", Signature: &signatures[119], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "MINI_U_D", Doc: "Lowers unsigned lanes to at most a constant.", Asm: "mini_u.d\t{0}, {1}, {2}", Signature: &signatures[120], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "CLTI_U_B", Doc: "Fills with ones the unsigned lanes that are below a constant, and clears the rest.", Asm: "clti_u.b\t{0}, {1}, {2}", Signature: &signatures[117], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "CLTI_U_H", Doc: "Fills with ones the unsigned lanes that are below a constant, and clears the rest.", Asm: "clti_u.h\t{0}, {1}, {2}", Signature: &signatures[118], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "CLTI_U_W", Doc: "Fills with ones the unsigned lanes that are below a constant, and clears the rest.", Asm: "clti_u.w\t{0}, {1}, {2}", Signature: &signatures[119], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "CLTI_U_D", Doc: "Fills with ones the unsigned lanes that are below a constant, and clears the rest.", Asm: "clti_u.d\t{0}, {1}, {2}", Signature: &signatures[120], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "CLEI_U_B", Doc: "Fills with ones the unsigned lanes that are at most a constant, and clears the rest.", Asm: "clei_u.b\t{0}, {1}, {2}", Signature: &signatures[117], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "CLEI_U_H", Doc: "Fills with ones the unsigned lanes that are at most a constant, and clears the rest.", Asm: "clei_u.h\t{0}, {1}, {2}", Signature: &signatures[118], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "CLEI_U_W", Doc: "Fills with ones the unsigned lanes that are at most a constant, and clears the rest.", Asm: "clei_u.w\t{0}, {1}, {2}", Signature: &signatures[119], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "CLEI_U_D", Doc: "Fills with ones the unsigned lanes that are at most a constant, and clears the rest.", Asm: "clei_u.d\t{0}, {1}, {2}", Signature: &signatures[120], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "MAXI_S_B", Doc: "Raises signed lanes to at least a constant.", Asm: "maxi_s.b\t{0}, {1}, {2}", Signature: &signatures[121], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "MAXI_S_H", Doc: "Raises signed lanes to at least a constant.", Asm: "maxi_s.h\t{0}, {1}, {2}", Signature: &signatures[122], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "MAXI_S_W", Doc: "Raises signed lanes to at least a constant.", Asm: "maxi_s.w\t{0}, {1}, {2}", Signature: &signatures[123], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "MAXI_S_D", Doc: "Raises signed lanes to at least a constant.", Asm: "maxi_s.d\t{0}, {1}, {2}", Signature: &signatures[124], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "MINI_S_B", Doc: "Lowers signed lanes to at most a constant.", Asm: "mini_s.b\t{0}, {1}, {2}", Signature: &signatures[121], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "MINI_S_H", Doc: "Lowers signed lanes to at most a constant.", Asm: "mini_s.h\t{0}, {1}, {2}", Signature: &signatures[122], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "MINI_S_W", Doc: "Lowers signed lanes to at most a constant.", Asm: "mini_s.w\t{0}, {1}, {2}", Signature: &signatures[123], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "MINI_S_D", Doc: "Lowers signed lanes to at most a constant.", Asm: "mini_s.d\t{0}, {1}, {2}", Signature: &signatures[124], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "CEQI_B", Doc: "Fills with ones the lanes that equal a constant, and clears the rest.", Asm: "ceqi.b\t{0}, {1}, {2}", Signature: &signatures[121], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "CEQI_H", Doc: "Fills with ones the lanes that equal a constant, and clears the rest.", Asm: "ceqi.h\t{0}, {1}, {2}", Signature: &signatures[122], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "CEQI_W", Doc: "Fills with ones the lanes that equal a constant, and clears the rest.", Asm: "ceqi.w\t{0}, {1}, {2}", Signature: &signatures[123], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "CEQI_D", Doc: "Fills with ones the lanes that equal a constant, and clears the rest.", Asm: "ceqi.d\t{0}, {1}, {2}", Signature: &signatures[124], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "CLTI_S_B", Doc: "Fills with ones the signed lanes that are below a constant, and clears the rest.", Asm: "clti_s.b\t{0}, {1}, {2}", Signature: &signatures[121], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "CLTI_S_H", Doc: "Fills with ones the signed lanes that are below a constant, and clears the rest.", Asm: "clti_s.h\t{0}, {1}, {2}", Signature: &signatures[122], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "CLTI_S_W", Doc: "Fills with ones the signed lanes that are below a constant, and clears the rest.", Asm: "clti_s.w\t{0}, {1}, {2}", Signature: &signatures[123], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "CLTI_S_D", Doc: "Fills with ones the signed lanes that are below a constant, and clears the rest.", Asm: "clti_s.d\t{0}, {1}, {2}", Signature: &signatures[124], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "CLEI_S_B", Doc: "Fills with ones the signed lanes that are at most a constant, and clears the rest.", Asm: "clei_s.b\t{0}, {1}, {2}", Signature: &signatures[121], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "CLEI_S_H", Doc: "Fills with ones the signed lanes that are at most a constant, and clears the rest.", Asm: "clei_s.h\t{0}, {1}, {2}", Signature: &signatures[122], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "CLEI_S_W", Doc: "Fills with ones the signed lanes that are at most a constant, and clears the rest.", Asm: "clei_s.w\t{0}, {1}, {2}", Signature: &signatures[123], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "CLEI_S_D", Doc: "Fills with ones the signed lanes that are at most a constant, and clears the rest.", Asm: "clei_s.d\t{0}, {1}, {2}", Signature: &signatures[124], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SLLI_B", Doc: "Shifts every lane left by a constant.", Asm: "slli.b\t{0}, {1}, {2}", Signature: &signatures[125], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SLLI_H", Doc: "Shifts every lane left by a constant.", Asm: "slli.h\t{0}, {1}, {2}", Signature: &signatures[126], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SLLI_W", Doc: "Shifts every lane left by a constant.", Asm: "slli.w\t{0}, {1}, {2}", Signature: &signatures[119], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SLLI_D", Doc: "Shifts every lane left by a constant.", Asm: "slli.d\t{0}, {1}, {2}", Signature: &signatures[127], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SRLI_B", Doc: "Shifts every lane right by a constant, bringing in zeros.", Asm: "srli.b\t{0}, {1}, {2}", Signature: &signatures[125], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SRLI_H", Doc: "Shifts every lane right by a constant, bringing in zeros.", Asm: "srli.h\t{0}, {1}, {2}", Signature: &signatures[126], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SRLI_W", Doc: "Shifts every lane right by a constant, bringing in zeros.", Asm: "srli.w\t{0}, {1}, {2}", Signature: &signatures[119], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SRLI_D", Doc: "Shifts every lane right by a constant, bringing in zeros.", Asm: "srli.d\t{0}, {1}, {2}", Signature: &signatures[127], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SRAI_B", Doc: "Shifts every lane right by a constant, keeping the sign.", Asm: "srai.b\t{0}, {1}, {2}", Signature: &signatures[125], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SRAI_H", Doc: "Shifts every lane right by a constant, keeping the sign.", Asm: "srai.h\t{0}, {1}, {2}", Signature: &signatures[126], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SRAI_W", Doc: "Shifts every lane right by a constant, keeping the sign.", Asm: "srai.w\t{0}, {1}, {2}", Signature: &signatures[119], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SRAI_D", Doc: "Shifts every lane right by a constant, keeping the sign.", Asm: "srai.d\t{0}, {1}, {2}", Signature: &signatures[127], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SRLRI_B", Doc: "Shifts every unsigned lane right by a constant, and rounds.", Asm: "srlri.b\t{0}, {1}, {2}", Signature: &signatures[125], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SRLRI_H", Doc: "Shifts every unsigned lane right by a constant, and rounds.", Asm: "srlri.h\t{0}, {1}, {2}", Signature: &signatures[126], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SRLRI_W", Doc: "Shifts every unsigned lane right by a constant, and rounds.", Asm: "srlri.w\t{0}, {1}, {2}", Signature: &signatures[119], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SRLRI_D", Doc: "Shifts every unsigned lane right by a constant, and rounds.", Asm: "srlri.d\t{0}, {1}, {2}", Signature: &signatures[127], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SRARI_B", Doc: "Shifts every signed lane right by a constant, and rounds.", Asm: "srari.b\t{0}, {1}, {2}", Signature: &signatures[125], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SRARI_H", Doc: "Shifts every signed lane right by a constant, and rounds.", Asm: "srari.h\t{0}, {1}, {2}", Signature: &signatures[126], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SRARI_W", Doc: "Shifts every signed lane right by a constant, and rounds.", Asm: "srari.w\t{0}, {1}, {2}", Signature: &signatures[119], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SRARI_D", Doc: "Shifts every signed lane right by a constant, and rounds.", Asm: "srari.d\t{0}, {1}, {2}", Signature: &signatures[127], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "BCLRI_B", Doc: "Clears one bit in every lane.", Asm: "bclri.b\t{0}, {1}, {2}", Signature: &signatures[125], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "BCLRI_H", Doc: "Clears one bit in every lane.", Asm: "bclri.h\t{0}, {1}, {2}", Signature: &signatures[126], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "BCLRI_W", Doc: "Clears one bit in every lane.", Asm: "bclri.w\t{0}, {1}, {2}", Signature: &signatures[119], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "BCLRI_D", Doc: "Clears one bit in every lane.", Asm: "bclri.d\t{0}, {1}, {2}", Signature: &signatures[127], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "BSETI_B", Doc: "Sets one bit in every lane.", Asm: "bseti.b\t{0}, {1}, {2}", Signature: &signatures[125], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "BSETI_H", Doc: "Sets one bit in every lane.", Asm: "bseti.h\t{0}, {1}, {2}", Signature: &signatures[126], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "BSETI_W", Doc: "Sets one bit in every lane.", Asm: "bseti.w\t{0}, {1}, {2}", Signature: &signatures[119], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "BSETI_D", Doc: "Sets one bit in every lane.", Asm: "bseti.d\t{0}, {1}, {2}", Signature: &signatures[127], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "BNEGI_B", Doc: "Flips one bit in every lane.", Asm: "bnegi.b\t{0}, {1}, {2}", Signature: &signatures[125], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "BNEGI_H", Doc: "Flips one bit in every lane.", Asm: "bnegi.h\t{0}, {1}, {2}", Signature: &signatures[126], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "BNEGI_W", Doc: "Flips one bit in every lane.", Asm: "bnegi.w\t{0}, {1}, {2}", Signature: &signatures[119], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "BNEGI_D", Doc: "Flips one bit in every lane.", Asm: "bnegi.d\t{0}, {1}, {2}", Signature: &signatures[127], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SAT_S_B", Doc: "Limits signed lanes to what fits one bit more than the constant says.", Asm: "sat_s.b\t{0}, {1}, {2}", Signature: &signatures[125], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SAT_S_H", Doc: "Limits signed lanes to what fits one bit more than the constant says.", Asm: "sat_s.h\t{0}, {1}, {2}", Signature: &signatures[126], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SAT_S_W", Doc: "Limits signed lanes to what fits one bit more than the constant says.", Asm: "sat_s.w\t{0}, {1}, {2}", Signature: &signatures[119], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SAT_S_D", Doc: "Limits signed lanes to what fits one bit more than the constant says.", Asm: "sat_s.d\t{0}, {1}, {2}", Signature: &signatures[127], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SAT_U_B", Doc: "Limits unsigned lanes to what fits one bit more than the constant says.", Asm: "sat_u.b\t{0}, {1}, {2}", Signature: &signatures[125], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SAT_U_H", Doc: "Limits unsigned lanes to what fits one bit more than the constant says.", Asm: "sat_u.h\t{0}, {1}, {2}", Signature: &signatures[126], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SAT_U_W", Doc: "Limits unsigned lanes to what fits one bit more than the constant says.", Asm: "sat_u.w\t{0}, {1}, {2}", Signature: &signatures[119], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SAT_U_D", Doc: "Limits unsigned lanes to what fits one bit more than the constant says.", Asm: "sat_u.d\t{0}, {1}, {2}", Signature: &signatures[127], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "BINSLI_B", Doc: "Copies the top bits of every lane, one more of them than the constant says.", Asm: "binsli.b\t{0}, {2}, {3}", Signature: &signatures[128], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "BINSLI_H", Doc: "Copies the top bits of every lane, one more of them than the constant says.", Asm: "binsli.h\t{0}, {2}, {3}", Signature: &signatures[129], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "BINSLI_W", Doc: "Copies the top bits of every lane, one more of them than the constant says.", Asm: "binsli.w\t{0}, {2}, {3}", Signature: &signatures[130], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "BINSLI_D", Doc: "Copies the top bits of every lane, one more of them than the constant says.", Asm: "binsli.d\t{0}, {2}, {3}", Signature: &signatures[131], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "BINSRI_B", Doc: "Copies the bottom bits of every lane, one more of them than the constant says.", Asm: "binsri.b\t{0}, {2}, {3}", Signature: &signatures[128], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "BINSRI_H", Doc: "Copies the bottom bits of every lane, one more of them than the constant says.", Asm: "binsri.h\t{0}, {2}, {3}", Signature: &signatures[129], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "BINSRI_W", Doc: "Copies the bottom bits of every lane, one more of them than the constant says.", Asm: "binsri.w\t{0}, {2}, {3}", Signature: &signatures[130], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "BINSRI_D", Doc: "Copies the bottom bits of every lane, one more of them than the constant says.", Asm: "binsri.d\t{0}, {2}, {3}", Signature: &signatures[131], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SHF_B", Doc: "Reorders each group of four lanes; every two bits of the constant pick one.", Asm: "shf.b\t{0}, {1}, {2}", Signature: &signatures[132], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SHF_H", Doc: "Reorders each group of four lanes; every two bits of the constant pick one.", Asm: "shf.h\t{0}, {1}, {2}", Signature: &signatures[133], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SHF_W", Doc: "Reorders each group of four lanes; every two bits of the constant pick one.", Asm: "shf.w\t{0}, {1}, {2}", Signature: &signatures[134], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "AND_V", Doc: "Keeps the bits that are set in both vectors.", Asm: "and.v\t{0}, {1}, {2}", Signature: &signatures[103], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "OR_V", Doc: "Keeps the bits that are set in either vector.", Asm: "or.v\t{0}, {1}, {2}", Signature: &signatures[103], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "XOR_V", Doc: "Sets the bits in which two vectors differ.", Asm: "xor.v\t{0}, {1}, {2}", Signature: &signatures[103], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "NOR_V", Doc: "Sets the bits that are clear in both vectors.", Asm: "nor.v\t{0}, {1}, {2}", Signature: &signatures[103], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "BMNZ_V", Doc: "Copies the bits of the middle operand where the last has ones.", Asm: "bmnz.v\t{0}, {2}, {3}", Signature: &signatures[107], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "BMZ_V", Doc: "Copies the bits of the middle operand where the last has zeros.", Asm: "bmz.v\t{0}, {2}, {3}", Signature: &signatures[107], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "BSEL_V", Doc: "Replaces each one bit by that bit of the last operand, and each zero by that of the middle one.", Asm: "bsel.v\t{0}, {2}, {3}", Signature: &signatures[107], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "ANDI_B", Doc: "Ands every byte with a constant.", Asm: "andi.b\t{0}, {1}, {2}", Signature: &signatures[132], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "ORI_B", Doc: "Ors every byte with a constant.", Asm: "ori.b\t{0}, {1}, {2}", Signature: &signatures[132], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "XORI_B", Doc: "Xors every byte with a constant.", Asm: "xori.b\t{0}, {1}, {2}", Signature: &signatures[132], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "NORI_B", Doc: "Ors every byte with a constant and flips the result.", Asm: "nori.b\t{0}, {1}, {2}", Signature: &signatures[132], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "BMNZI_B", Doc: "Copies the bits of every byte where a constant has ones.", Asm: "bmnzi.b\t{0}, {2}, {3}", Signature: &signatures[135], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "BMZI_B", Doc: "Copies the bits of every byte where a constant has zeros.", Asm: "bmzi.b\t{0}, {2}, {3}", Signature: &signatures[135], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "BSELI_B", Doc: "Replaces each one bit by that bit of a constant, and each zero by that of the middle operand.", Asm: "bseli.b\t{0}, {2}, {3}", Signature: &signatures[135], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "PCNT_B", Doc: "Counts the one bits of each lane.", Asm: "pcnt.b\t{0}, {1}", Signature: &signatures[94], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "PCNT_H", Doc: "Counts the one bits of each lane.", Asm: "pcnt.h\t{0}, {1}", Signature: &signatures[136], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "PCNT_W", Doc: "Counts the one bits of each lane.", Asm: "pcnt.w\t{0}, {1}", Signature: &signatures[137], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "PCNT_D", Doc: "Counts the one bits of each lane.", Asm: "pcnt.d\t{0}, {1}", Signature: &signatures[138], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "NLZC_B", Doc: "Counts the leading zeros of each lane.", Asm: "nlzc.b\t{0}, {1}", Signature: &signatures[94], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "NLZC_H", Doc: "Counts the leading zeros of each lane.", Asm: "nlzc.h\t{0}, {1}", Signature: &signatures[136], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "NLZC_W", Doc: "Counts the leading zeros of each lane.", Asm: "nlzc.w\t{0}, {1}", Signature: &signatures[137], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "NLZC_D", Doc: "Counts the leading zeros of each lane.", Asm: "nlzc.d\t{0}, {1}", Signature: &signatures[138], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "NLOC_B", Doc: "Counts the leading ones of each lane.", Asm: "nloc.b\t{0}, {1}", Signature: &signatures[94], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "NLOC_H", Doc: "Counts the leading ones of each lane.", Asm: "nloc.h\t{0}, {1}", Signature: &signatures[136], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "NLOC_W", Doc: "Counts the leading ones of each lane.", Asm: "nloc.w\t{0}, {1}", Signature: &signatures[137], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "NLOC_D", Doc: "Counts the leading ones of each lane.", Asm: "nloc.d\t{0}, {1}", Signature: &signatures[138], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "LDI_B", Doc: "Puts a small constant in every lane.", Asm: "ldi.b\t{0}, {1}", Signature: &signatures[139], Flags: 0x6000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "LDI_H", Doc: "Puts a small constant in every lane.", Asm: "ldi.h\t{0}, {1}", Signature: &signatures[140], Flags: 0x6000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "LDI_W", Doc: "Puts a small constant in every lane.", Asm: "ldi.w\t{0}, {1}", Signature: &signatures[141], Flags: 0x6000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "LDI_D", Doc: "Puts a small constant in every lane.", Asm: "ldi.d\t{0}, {1}", Signature: &signatures[142], Flags: 0x6000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FILL_B", Doc: "Copies a general register into every lane.", Asm: "fill.b\t{0}, {1}", Signature: &signatures[143], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FILL_H", Doc: "Copies a general register into every lane.", Asm: "fill.h\t{0}, {1}", Signature: &signatures[144], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FILL_W", Doc: "Copies a general register into every lane.", Asm: "fill.w\t{0}, {1}", Signature: &signatures[145], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SPLAT_B", Doc: "Copies the lane that a register numbers into every lane.", Asm: "splat.b\t{0}, {1}[{2}]", Signature: &signatures[146], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SPLAT_H", Doc: "Copies the lane that a register numbers into every lane.", Asm: "splat.h\t{0}, {1}[{2}]", Signature: &signatures[147], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SPLAT_W", Doc: "Copies the lane that a register numbers into every lane.", Asm: "splat.w\t{0}, {1}[{2}]", Signature: &signatures[148], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SPLAT_D", Doc: "Copies the lane that a register numbers into every lane.", Asm: "splat.d\t{0}, {1}[{2}]", Signature: &signatures[149], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SPLATI_B", Doc: "Copies one lane into every lane.", Asm: "splati.b\t{0}, {1}[{2}]", Signature: &signatures[150], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SPLATI_H", Doc: "Copies one lane into every lane.", Asm: "splati.h\t{0}, {1}[{2}]", Signature: &signatures[151], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SPLATI_W", Doc: "Copies one lane into every lane.", Asm: "splati.w\t{0}, {1}[{2}]", Signature: &signatures[152], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SPLATI_D", Doc: "Copies one lane into every lane.", Asm: "splati.d\t{0}, {1}[{2}]", Signature: &signatures[153], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SLD_B", Doc: "Slides bytes down by as many places as a register says, bringing in those of the first operand.", Asm: "sld.b\t{0}, {2}[{3}]", Signature: &signatures[154], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SLD_H", Doc: "Slides bytes down by as many places as a register says, bringing in those of the first operand.", Asm: "sld.h\t{0}, {2}[{3}]", Signature: &signatures[155], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SLD_W", Doc: "Slides bytes down by as many places as a register says, bringing in those of the first operand.", Asm: "sld.w\t{0}, {2}[{3}]", Signature: &signatures[156], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SLD_D", Doc: "Slides bytes down by as many places as a register says, bringing in those of the first operand.", Asm: "sld.d\t{0}, {2}[{3}]", Signature: &signatures[157], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SLDI_B", Doc: "Slides bytes down by a constant, bringing in those of the first operand.", Asm: "sldi.b\t{0}, {2}[{3}]", Signature: &signatures[158], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SLDI_H", Doc: "Slides bytes down by a constant, bringing in those of the first operand.", Asm: "sldi.h\t{0}, {2}[{3}]", Signature: &signatures[159], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SLDI_W", Doc: "Slides bytes down by a constant, bringing in those of the first operand.", Asm: "sldi.w\t{0}, {2}[{3}]", Signature: &signatures[160], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "SLDI_D", Doc: "Slides bytes down by a constant, bringing in those of the first operand.", Asm: "sldi.d\t{0}, {2}[{3}]", Signature: &signatures[161], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "INSVE_B", Doc: "Replaces one lane by the first lane of another vector.", Asm: "insve.b\t{0}[{2}], {3}[0]", Signature: &signatures[162], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "INSVE_H", Doc: "Replaces one lane by the first lane of another vector.", Asm: "insve.h\t{0}[{2}], {3}[0]", Signature: &signatures[163], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "INSVE_W", Doc: "Replaces one lane by the first lane of another vector.", Asm: "insve.w\t{0}[{2}], {3}[0]", Signature: &signatures[164], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "INSVE_D", Doc: "Replaces one lane by the first lane of another vector.", Asm: "insve.d\t{0}[{2}], {3}[0]", Signature: &signatures[165], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "INSERT_B", Doc: "Replaces one lane by a general register.", Asm: "insert.b\t{0}[{2}], {3}", Signature: &signatures[166], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "INSERT_H", Doc: "Replaces one lane by a general register.", Asm: "insert.h\t{0}[{2}], {3}", Signature: &signatures[167], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "INSERT_W", Doc: "Replaces one lane by a general register.", Asm: "insert.w\t{0}[{2}], {3}", Signature: &signatures[168], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "COPY_S_B", Doc: "Copies one lane, sign-extended, to a general register.", Asm: "copy_s.b\t{0}, {1}[{2}]", Signature: &signatures[169], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "COPY_S_H", Doc: "Copies one lane, sign-extended, to a general register.", Asm: "copy_s.h\t{0}, {1}[{2}]", Signature: &signatures[170], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "COPY_S_W", Doc: "Copies one lane, sign-extended, to a general register.", Asm: "copy_s.w\t{0}, {1}[{2}]", Signature: &signatures[171], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "COPY_U_B", Doc: "Copies one lane, zero-extended, to a general register.", Asm: "copy_u.b\t{0}, {1}[{2}]", Signature: &signatures[169], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "COPY_U_H", Doc: "Copies one lane, zero-extended, to a general register.", Asm: "copy_u.h\t{0}, {1}[{2}]", Signature: &signatures[170], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "MUL_Q_H", Doc: "Multiplies fixed-point lanes.", Asm: "mul_q.h\t{0}, {1}, {2}", Signature: &signatures[104], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "MUL_Q_W", Doc: "Multiplies fixed-point lanes.", Asm: "mul_q.w\t{0}, {1}, {2}", Signature: &signatures[105], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "MULR_Q_H", Doc: "Multiplies fixed-point lanes, and rounds.", Asm: "mulr_q.h\t{0}, {1}, {2}", Signature: &signatures[104], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "MULR_Q_W", Doc: "Multiplies fixed-point lanes, and rounds.", Asm: "mulr_q.w\t{0}, {1}, {2}", Signature: &signatures[105], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "MADD_Q_H", Doc: "Adds the products of fixed-point lanes to the first operand, with saturation.", Asm: "madd_q.h\t{0}, {2}, {3}", Signature: &signatures[108], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "MADD_Q_W", Doc: "Adds the products of fixed-point lanes to the first operand, with saturation.", Asm: "madd_q.w\t{0}, {2}, {3}", Signature: &signatures[109], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "MADDR_Q_H", Doc: "Adds the rounded products of fixed-point lanes to the first operand, with saturation.", Asm: "maddr_q.h\t{0}, {2}, {3}", Signature: &signatures[108], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "MADDR_Q_W", Doc: "Adds the rounded products of fixed-point lanes to the first operand, with saturation.", Asm: "maddr_q.w\t{0}, {2}, {3}", Signature: &signatures[109], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "MSUB_Q_H", Doc: "Subtracts the products of fixed-point lanes from the first operand, with saturation.", Asm: "msub_q.h\t{0}, {2}, {3}", Signature: &signatures[108], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "MSUB_Q_W", Doc: "Subtracts the products of fixed-point lanes from the first operand, with saturation.", Asm: "msub_q.w\t{0}, {2}, {3}", Signature: &signatures[109], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "MSUBR_Q_H", Doc: "Subtracts the rounded products of fixed-point lanes from the first operand, with saturation.", Asm: "msubr_q.h\t{0}, {2}, {3}", Signature: &signatures[108], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "MSUBR_Q_W", Doc: "Subtracts the rounded products of fixed-point lanes from the first operand, with saturation.", Asm: "msubr_q.w\t{0}, {2}, {3}", Signature: &signatures[109], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FADD_W", Doc: "Adds floating-point lanes.", Asm: "fadd.w\t{0}, {1}, {2}", Signature: &signatures[105], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FADD_D", Doc: "Adds floating-point lanes.", Asm: "fadd.d\t{0}, {1}, {2}", Signature: &signatures[106], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FSUB_W", Doc: "Subtracts floating-point lanes.", Asm: "fsub.w\t{0}, {1}, {2}", Signature: &signatures[105], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FSUB_D", Doc: "Subtracts floating-point lanes.", Asm: "fsub.d\t{0}, {1}, {2}", Signature: &signatures[106], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FMUL_W", Doc: "Multiplies floating-point lanes.", Asm: "fmul.w\t{0}, {1}, {2}", Signature: &signatures[105], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FMUL_D", Doc: "Multiplies floating-point lanes.", Asm: "fmul.d\t{0}, {1}, {2}", Signature: &signatures[106], Flags: 0x1000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FDIV_W", Doc: "Divides floating-point lanes.", Asm: "fdiv.w\t{0}, {1}, {2}", Signature: &signatures[105], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FDIV_D", Doc: "Divides floating-point lanes.", Asm: "fdiv.d\t{0}, {1}, {2}", Signature: &signatures[106], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FMAX_W", Doc: "Keeps the larger of each pair of floating-point lanes, and prefers a number to a quiet NaN.", Asm: "fmax.w\t{0}, {1}, {2}", Signature: &signatures[105], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FMAX_D", Doc: "Keeps the larger of each pair of floating-point lanes, and prefers a number to a quiet NaN.", Asm: "fmax.d\t{0}, {1}, {2}", Signature: &signatures[106], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FMIN_W", Doc: "Keeps the smaller of each pair of floating-point lanes, and prefers a number to a quiet NaN.", Asm: "fmin.w\t{0}, {1}, {2}", Signature: &signatures[105], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FMIN_D", Doc: "Keeps the smaller of each pair of floating-point lanes, and prefers a number to a quiet NaN.", Asm: "fmin.d\t{0}, {1}, {2}", Signature: &signatures[106], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FMAX_A_W", Doc: "Keeps, of each pair of floating-point lanes, the one further from zero.", Asm: "fmax_a.w\t{0}, {1}, {2}", Signature: &signatures[105], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FMAX_A_D", Doc: "Keeps, of each pair of floating-point lanes, the one further from zero.", Asm: "fmax_a.d\t{0}, {1}, {2}", Signature: &signatures[106], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FMIN_A_W", Doc: "Keeps, of each pair of floating-point lanes, the one nearer to zero.", Asm: "fmin_a.w\t{0}, {1}, {2}", Signature: &signatures[105], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FMIN_A_D", Doc: "Keeps, of each pair of floating-point lanes, the one nearer to zero.", Asm: "fmin_a.d\t{0}, {1}, {2}", Signature: &signatures[106], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FEXP2_W", Doc: "Multiplies each floating-point lane by two to the power of the matching integer lane.", Asm: "fexp2.w\t{0}, {1}, {2}", Signature: &signatures[105], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FEXP2_D", Doc: "Multiplies each floating-point lane by two to the power of the matching integer lane.", Asm: "fexp2.d\t{0}, {1}, {2}", Signature: &signatures[106], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FMADD_W", Doc: "Adds the products of floating-point lanes to the first operand, rounding once.", Asm: "fmadd.w\t{0}, {2}, {3}", Signature: &signatures[109], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FMADD_D", Doc: "Adds the products of floating-point lanes to the first operand, rounding once.", Asm: "fmadd.d\t{0}, {2}, {3}", Signature: &signatures[110], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FMSUB_W", Doc: "Subtracts the products of floating-point lanes from the first operand, rounding once.", Asm: "fmsub.w\t{0}, {2}, {3}", Signature: &signatures[109], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FMSUB_D", Doc: "Subtracts the products of floating-point lanes from the first operand, rounding once.", Asm: "fmsub.d\t{0}, {2}, {3}", Signature: &signatures[110], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FCAF_W", Doc: "Compares lanes and clears them all; it takes a signaling NaN to raise an exception.", Asm: "fcaf.w\t{0}, {1}, {2}", Signature: &signatures[105], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FCAF_D", Doc: "Compares lanes and clears them all; it takes a signaling NaN to raise an exception.", Asm: "fcaf.d\t{0}, {1}, {2}", Signature: &signatures[106], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FSAF_W", Doc: "Compares lanes and clears them all; it takes a quiet NaN to raise an exception.", Asm: "fsaf.w\t{0}, {1}, {2}", Signature: &signatures[105], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FSAF_D", Doc: "Compares lanes and clears them all; it takes a quiet NaN to raise an exception.", Asm: "fsaf.d\t{0}, {1}, {2}", Signature: &signatures[106], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FCEQ_W", Doc: "Fills with ones the lanes where first = second; it takes a signaling NaN to raise an exception.", Asm: "fceq.w\t{0}, {1}, {2}", Signature: &signatures[105], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FCEQ_D", Doc: "Fills with ones the lanes where first = second; it takes a signaling NaN to raise an exception.", Asm: "fceq.d\t{0}, {1}, {2}", Signature: &signatures[106], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FSEQ_W", Doc: "Fills with ones the lanes where first = second; it takes a quiet NaN to raise an exception.", Asm: "fseq.w\t{0}, {1}, {2}", Signature: &signatures[105], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FSEQ_D", Doc: "Fills with ones the lanes where first = second; it takes a quiet NaN to raise an exception.", Asm: "fseq.d\t{0}, {1}, {2}", Signature: &signatures[106], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FCLT_W", Doc: "Fills with ones the lanes where first < second; it takes a signaling NaN to raise an exception.", Asm: "fclt.w\t{0}, {1}, {2}", Signature: &signatures[105], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FCLT_D", Doc: "Fills with ones the lanes where first < second; it takes a signaling NaN to raise an exception.", Asm: "fclt.d\t{0}, {1}, {2}", Signature: &signatures[106], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FSLT_W", Doc: "Fills with ones the lanes where first < second; it takes a quiet NaN to raise an exception.", Asm: "fslt.w\t{0}, {1}, {2}", Signature: &signatures[105], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FSLT_D", Doc: "Fills with ones the lanes where first < second; it takes a quiet NaN to raise an exception.", Asm: "fslt.d\t{0}, {1}, {2}", Signature: &signatures[106], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FCLE_W", Doc: "Fills with ones the lanes where first ≤ second; it takes a signaling NaN to raise an exception.", Asm: "fcle.w\t{0}, {1}, {2}", Signature: &signatures[105], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FCLE_D", Doc: "Fills with ones the lanes where first ≤ second; it takes a signaling NaN to raise an exception.", Asm: "fcle.d\t{0}, {1}, {2}", Signature: &signatures[106], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FSLE_W", Doc: "Fills with ones the lanes where first ≤ second; it takes a quiet NaN to raise an exception.", Asm: "fsle.w\t{0}, {1}, {2}", Signature: &signatures[105], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FSLE_D", Doc: "Fills with ones the lanes where first ≤ second; it takes a quiet NaN to raise an exception.", Asm: "fsle.d\t{0}, {1}, {2}", Signature: &signatures[106], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FCNE_W", Doc: "Fills with ones the lanes where first < second or first > second; it takes a signaling NaN to raise an exception.", Asm: "fcne.w\t{0}, {1}, {2}", Signature: &signatures[105], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FCNE_D", Doc: "Fills with ones the lanes where first < second or first > second; it takes a signaling NaN to raise an exception.", Asm: "fcne.d\t{0}, {1}, {2}", Signature: &signatures[106], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FSNE_W", Doc: "Fills with ones the lanes where first < second or first > second; it takes a quiet NaN to raise an exception.", Asm: "fsne.w\t{0}, {1}, {2}", Signature: &signatures[105], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FSNE_D", Doc: "Fills with ones the lanes where first < second or first > second; it takes a quiet NaN to raise an exception.", Asm: "fsne.d\t{0}, {1}, {2}", Signature: &signatures[106], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FCOR_W", Doc: "Fills with ones the lanes where neither is NaN; it takes a signaling NaN to raise an exception.", Asm: "fcor.w\t{0}, {1}, {2}", Signature: &signatures[105], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FCOR_D", Doc: "Fills with ones the lanes where neither is NaN; it takes a signaling NaN to raise an exception.", Asm: "fcor.d\t{0}, {1}, {2}", Signature: &signatures[106], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FSOR_W", Doc: "Fills with ones the lanes where neither is NaN; it takes a quiet NaN to raise an exception.", Asm: "fsor.w\t{0}, {1}, {2}", Signature: &signatures[105], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FSOR_D", Doc: "Fills with ones the lanes where neither is NaN; it takes a quiet NaN to raise an exception.", Asm: "fsor.d\t{0}, {1}, {2}", Signature: &signatures[106], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FCUN_W", Doc: "Fills with ones the lanes where either is NaN; it takes a signaling NaN to raise an exception.", Asm: "fcun.w\t{0}, {1}, {2}", Signature: &signatures[105], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FCUN_D", Doc: "Fills with ones the lanes where either is NaN; it takes a signaling NaN to raise an exception.", Asm: "fcun.d\t{0}, {1}, {2}", Signature: &signatures[106], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FSUN_W", Doc: "Fills with ones the lanes where either is NaN; it takes a quiet NaN to raise an exception.", Asm: "fsun.w\t{0}, {1}, {2}", Signature: &signatures[105], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FSUN_D", Doc: "Fills with ones the lanes where either is NaN; it takes a quiet NaN to raise an exception.", Asm: "fsun.d\t{0}, {1}, {2}", Signature: &signatures[106], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FCUEQ_W", Doc: "Fills with ones the lanes where first = second or either is NaN; it takes a signaling NaN to raise an exception.", Asm: "fcueq.w\t{0}, {1}, {2}", Signature: &signatures[105], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FCUEQ_D", Doc: "Fills with ones the lanes where first = second or either is NaN; it takes a signaling NaN to raise an exception.", Asm: "fcueq.d\t{0}, {1}, {2}", Signature: &signatures[106], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FSUEQ_W", Doc: "Fills with ones the lanes where first = second or either is NaN; it takes a quiet NaN to raise an exception.", Asm: "fsueq.w\t{0}, {1}, {2}", Signature: &signatures[105], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FSUEQ_D", Doc: "Fills with ones the lanes where first = second or either is NaN; it takes a quiet NaN to raise an exception.", Asm: "fsueq.d\t{0}, {1}, {2}", Signature: &signatures[106], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FCULT_W", Doc: "Fills with ones the lanes where first < second or either is NaN; it takes a signaling NaN to raise an exception.", Asm: "fcult.w\t{0}, {1}, {2}", Signature: &signatures[105], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FCULT_D", Doc: "Fills with ones the lanes where first < second or either is NaN; it takes a signaling NaN to raise an exception.", Asm: "fcult.d\t{0}, {1}, {2}", Signature: &signatures[106], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FSULT_W", Doc: "Fills with ones the lanes where first < second or either is NaN; it takes a quiet NaN to raise an exception.", Asm: "fsult.w\t{0}, {1}, {2}", Signature: &signatures[105], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FSULT_D", Doc: "Fills with ones the lanes where first < second or either is NaN; it takes a quiet NaN to raise an exception.", Asm: "fsult.d\t{0}, {1}, {2}", Signature: &signatures[106], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FCULE_W", Doc: "Fills with ones the lanes where first ≤ second or either is NaN; it takes a signaling NaN to raise an exception.", Asm: "fcule.w\t{0}, {1}, {2}", Signature: &signatures[105], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FCULE_D", Doc: "Fills with ones the lanes where first ≤ second or either is NaN; it takes a signaling NaN to raise an exception.", Asm: "fcule.d\t{0}, {1}, {2}", Signature: &signatures[106], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FSULE_W", Doc: "Fills with ones the lanes where first ≤ second or either is NaN; it takes a quiet NaN to raise an exception.", Asm: "fsule.w\t{0}, {1}, {2}", Signature: &signatures[105], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FSULE_D", Doc: "Fills with ones the lanes where first ≤ second or either is NaN; it takes a quiet NaN to raise an exception.", Asm: "fsule.d\t{0}, {1}, {2}", Signature: &signatures[106], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FCUNE_W", Doc: "Fills with ones the lanes where first ≠ second or either is NaN; it takes a signaling NaN to raise an exception.", Asm: "fcune.w\t{0}, {1}, {2}", Signature: &signatures[105], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FCUNE_D", Doc: "Fills with ones the lanes where first ≠ second or either is NaN; it takes a signaling NaN to raise an exception.", Asm: "fcune.d\t{0}, {1}, {2}", Signature: &signatures[106], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FSUNE_W", Doc: "Fills with ones the lanes where first ≠ second or either is NaN; it takes a quiet NaN to raise an exception.", Asm: "fsune.w\t{0}, {1}, {2}", Signature: &signatures[105], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FSUNE_D", Doc: "Fills with ones the lanes where first ≠ second or either is NaN; it takes a quiet NaN to raise an exception.", Asm: "fsune.d\t{0}, {1}, {2}", Signature: &signatures[106], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FSQRT_W", Doc: "Takes the square root of each lane.", Asm: "fsqrt.w\t{0}, {1}", Signature: &signatures[137], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FSQRT_D", Doc: "Takes the square root of each lane.", Asm: "fsqrt.d\t{0}, {1}", Signature: &signatures[138], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FRSQRT_W", Doc: "Approximates one over the square root of each lane.", Asm: "frsqrt.w\t{0}, {1}", Signature: &signatures[137], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FRSQRT_D", Doc: "Approximates one over the square root of each lane.", Asm: "frsqrt.d\t{0}, {1}", Signature: &signatures[138], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FRCP_W", Doc: "Approximates one over each lane.", Asm: "frcp.w\t{0}, {1}", Signature: &signatures[137], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FRCP_D", Doc: "Approximates one over each lane.", Asm: "frcp.d\t{0}, {1}", Signature: &signatures[138], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FRINT_W", Doc: "Rounds each lane to a whole number in the current rounding mode.", Asm: "frint.w\t{0}, {1}", Signature: &signatures[137], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FRINT_D", Doc: "Rounds each lane to a whole number in the current rounding mode.", Asm: "frint.d\t{0}, {1}", Signature: &signatures[138], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FLOG2_W", Doc: "Gives the binary exponent of each lane.", Asm: "flog2.w\t{0}, {1}", Signature: &signatures[137], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FLOG2_D", Doc: "Gives the binary exponent of each lane.", Asm: "flog2.d\t{0}, {1}", Signature: &signatures[138], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FCLASS_W", Doc: "Gives for each lane a bit that names its class, such as NaN or subnormal.", Asm: "fclass.w\t{0}, {1}", Signature: &signatures[137], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FCLASS_D", Doc: "Gives for each lane a bit that names its class, such as NaN or subnormal.", Asm: "fclass.d\t{0}, {1}", Signature: &signatures[138], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FFINT_S_W", Doc: "Converts signed integer lanes to floating point.", Asm: "ffint_s.w\t{0}, {1}", Signature: &signatures[137], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FFINT_S_D", Doc: "Converts signed integer lanes to floating point.", Asm: "ffint_s.d\t{0}, {1}", Signature: &signatures[138], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FFINT_U_W", Doc: "Converts unsigned integer lanes to floating point.", Asm: "ffint_u.w\t{0}, {1}", Signature: &signatures[137], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FFINT_U_D", Doc: "Converts unsigned integer lanes to floating point.", Asm: "ffint_u.d\t{0}, {1}", Signature: &signatures[138], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FTINT_S_W", Doc: "Converts floating-point lanes to signed integers in the current rounding mode.", Asm: "ftint_s.w\t{0}, {1}", Signature: &signatures[137], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FTINT_S_D", Doc: "Converts floating-point lanes to signed integers in the current rounding mode.", Asm: "ftint_s.d\t{0}, {1}", Signature: &signatures[138], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FTINT_U_W", Doc: "Converts floating-point lanes to unsigned integers in the current rounding mode.", Asm: "ftint_u.w\t{0}, {1}", Signature: &signatures[137], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FTINT_U_D", Doc: "Converts floating-point lanes to unsigned integers in the current rounding mode.", Asm: "ftint_u.d\t{0}, {1}", Signature: &signatures[138], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FTRUNC_S_W", Doc: "Converts floating-point lanes to signed integers, rounding toward zero.", Asm: "ftrunc_s.w\t{0}, {1}", Signature: &signatures[137], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FTRUNC_S_D", Doc: "Converts floating-point lanes to signed integers, rounding toward zero.", Asm: "ftrunc_s.d\t{0}, {1}", Signature: &signatures[138], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FTRUNC_U_W", Doc: "Converts floating-point lanes to unsigned integers, rounding toward zero.", Asm: "ftrunc_u.w\t{0}, {1}", Signature: &signatures[137], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FTRUNC_U_D", Doc: "Converts floating-point lanes to unsigned integers, rounding toward zero.", Asm: "ftrunc_u.d\t{0}, {1}", Signature: &signatures[138], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FEXUPL_W", Doc: "Widens the floating-point lanes of the high half.", Asm: "fexupl.w\t{0}, {1}", Signature: &signatures[172], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FEXUPL_D", Doc: "Widens the floating-point lanes of the high half.", Asm: "fexupl.d\t{0}, {1}", Signature: &signatures[173], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FEXUPR_W", Doc: "Widens the floating-point lanes of the low half.", Asm: "fexupr.w\t{0}, {1}", Signature: &signatures[172], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FEXUPR_D", Doc: "Widens the floating-point lanes of the low half.", Asm: "fexupr.d\t{0}, {1}", Signature: &signatures[173], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FFQL_W", Doc: "Converts the fixed-point lanes of the high half to floating point.", Asm: "ffql.w\t{0}, {1}", Signature: &signatures[172], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FFQL_D", Doc: "Converts the fixed-point lanes of the high half to floating point.", Asm: "ffql.d\t{0}, {1}", Signature: &signatures[173], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FFQR_W", Doc: "Converts the fixed-point lanes of the low half to floating point.", Asm: "ffqr.w\t{0}, {1}", Signature: &signatures[172], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FFQR_D", Doc: "Converts the fixed-point lanes of the low half to floating point.", Asm: "ffqr.d\t{0}, {1}", Signature: &signatures[173], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FEXDO_H", Doc: "Narrows the floating-point lanes of two vectors into one.", Asm: "fexdo.h\t{0}, {1}, {2}", Signature: &signatures[174], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FEXDO_W", Doc: "Narrows the floating-point lanes of two vectors into one.", Asm: "fexdo.w\t{0}, {1}, {2}", Signature: &signatures[175], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FTQ_H", Doc: "Converts the floating-point lanes of two vectors into one of fixed point.", Asm: "ftq.h\t{0}, {1}, {2}", Signature: &signatures[174], Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "FTQ_W", Doc: "Converts the floating-point lanes of two vectors into one of fixed point.", Asm: "ftq.w\t{0}, {1}, {2}", Signature: &signatures[175], Features: 0x8, Size: 0x4, Latency: 0x1},
 		{Name: "CFCMSA", Doc: "Reads a control register of the vector unit.", Asm: "cfcmsa\t{0}, ${1}", Signature: &signatures[39], Flags: 0x4, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "CTCMSA", Doc: "Writes a control register of the vector unit.", Asm: "ctcmsa\t${0}, {1}", Signature: &signatures[174], Flags: 0x4, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "PseudoBranchTruth", Doc: "Stands for a branch on a vector that gives 1 if it is taken, else 0.", Signature: &signatures[175], Flags: 0x40000, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "BNZ_B", Doc: "Branches if no lane is zero.", Asm: "bnz.b\t{0}, {1}", Signature: &signatures[176], Links: []mach.Link{{To: 0x3c0}}, Flags: 0xcc0, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "BNZ_H", Doc: "Branches if no lane is zero.", Asm: "bnz.h\t{0}, {1}", Signature: &signatures[177], Links: []mach.Link{{To: 0x3c1}}, Flags: 0xcc0, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "BNZ_W", Doc: "Branches if no lane is zero.", Asm: "bnz.w\t{0}, {1}", Signature: &signatures[178], Links: []mach.Link{{To: 0x3c2}}, Flags: 0xcc0, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "BNZ_D", Doc: "Branches if no lane is zero.", Asm: "bnz.d\t{0}, {1}", Signature: &signatures[179], Links: []mach.Link{{To: 0x3c3}}, Flags: 0xcc0, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "BZ_B", Doc: "Branches if some lane is zero.", Asm: "bz.b\t{0}, {1}", Signature: &signatures[176], Links: []mach.Link{{To: 0x3bc}}, Flags: 0xcc0, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "BZ_H", Doc: "Branches if some lane is zero.", Asm: "bz.h\t{0}, {1}", Signature: &signatures[177], Links: []mach.Link{{To: 0x3bd}}, Flags: 0xcc0, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "BZ_W", Doc: "Branches if some lane is zero.", Asm: "bz.w\t{0}, {1}", Signature: &signatures[178], Links: []mach.Link{{To: 0x3be}}, Flags: 0xcc0, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "BZ_D", Doc: "Branches if some lane is zero.", Asm: "bz.d\t{0}, {1}", Signature: &signatures[179], Links: []mach.Link{{To: 0x3bf}}, Flags: 0xcc0, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "BNZ_V", Doc: "Branches if any bit is set.", Asm: "bnz.v\t{0}, {1}", Signature: &signatures[176], Links: []mach.Link{{To: 0x3c5}}, Flags: 0xcc0, Features: 0x8, Size: 0x4, Latency: 0x1},
-		{Name: "BZ_V", Doc: "Branches if no bit is set.", Asm: "bz.v\t{0}, {1}", Signature: &signatures[176], Links: []mach.Link{{To: 0x3c4}}, Flags: 0xcc0, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "CTCMSA", Doc: "Writes a control register of the vector unit.", Asm: "ctcmsa\t${0}, {1}", Signature: &signatures[176], Flags: 0x4, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "PseudoBranchTruth", Doc: "Stands for a branch on a vector that gives 1 if it is taken, else 0.", Signature: &signatures[177], Flags: 0x40000, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "BNZ_B", Doc: "Branches if no lane is zero.", Asm: "bnz.b\t{0}, {1}", Signature: &signatures[178], Links: []mach.Link{{To: 0x3c7}}, Flags: 0xcc0, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "BNZ_H", Doc: "Branches if no lane is zero.", Asm: "bnz.h\t{0}, {1}", Signature: &signatures[179], Links: []mach.Link{{To: 0x3c8}}, Flags: 0xcc0, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "BNZ_W", Doc: "Branches if no lane is zero.", Asm: "bnz.w\t{0}, {1}", Signature: &signatures[180], Links: []mach.Link{{To: 0x3c9}}, Flags: 0xcc0, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "BNZ_D", Doc: "Branches if no lane is zero.", Asm: "bnz.d\t{0}, {1}", Signature: &signatures[181], Links: []mach.Link{{To: 0x3ca}}, Flags: 0xcc0, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "BZ_B", Doc: "Branches if some lane is zero.", Asm: "bz.b\t{0}, {1}", Signature: &signatures[178], Links: []mach.Link{{To: 0x3c3}}, Flags: 0xcc0, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "BZ_H", Doc: "Branches if some lane is zero.", Asm: "bz.h\t{0}, {1}", Signature: &signatures[179], Links: []mach.Link{{To: 0x3c4}}, Flags: 0xcc0, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "BZ_W", Doc: "Branches if some lane is zero.", Asm: "bz.w\t{0}, {1}", Signature: &signatures[180], Links: []mach.Link{{To: 0x3c5}}, Flags: 0xcc0, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "BZ_D", Doc: "Branches if some lane is zero.", Asm: "bz.d\t{0}, {1}", Signature: &signatures[181], Links: []mach.Link{{To: 0x3c6}}, Flags: 0xcc0, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "BNZ_V", Doc: "Branches if any bit is set.", Asm: "bnz.v\t{0}, {1}", Signature: &signatures[178], Links: []mach.Link{{To: 0x3cc}}, Flags: 0xcc0, Features: 0x8, Size: 0x4, Latency: 0x1},
+		{Name: "BZ_V", Doc: "Branches if no bit is set.", Asm: "bz.v\t{0}, {1}", Signature: &signatures[178], Links: []mach.Link{{To: 0x3cb}}, Flags: 0xcc0, Features: 0x8, Size: 0x4, Latency: 0x1},
 	},
 	Features: []string{
 		"r2",
@@ -1993,524 +2009,524 @@ var Machine = mach.Machine{
 		"msa",
 	},
 	Intrinsics: []mach.Intrinsic{
-		{Name: "llvm.mips.add.a.b", Opcode: 0x1dd},
-		{Name: "llvm.mips.add.a.d", Opcode: 0x1e0},
-		{Name: "llvm.mips.add.a.h", Opcode: 0x1de},
-		{Name: "llvm.mips.add.a.w", Opcode: 0x1df},
-		{Name: "llvm.mips.adds.a.b", Opcode: 0x1e1},
-		{Name: "llvm.mips.adds.a.d", Opcode: 0x1e4},
-		{Name: "llvm.mips.adds.a.h", Opcode: 0x1e2},
-		{Name: "llvm.mips.adds.a.w", Opcode: 0x1e3},
-		{Name: "llvm.mips.adds.s.b", Opcode: 0x1e5},
-		{Name: "llvm.mips.adds.s.d", Opcode: 0x1e8},
-		{Name: "llvm.mips.adds.s.h", Opcode: 0x1e6},
-		{Name: "llvm.mips.adds.s.w", Opcode: 0x1e7},
-		{Name: "llvm.mips.adds.u.b", Opcode: 0x1e9},
-		{Name: "llvm.mips.adds.u.d", Opcode: 0x1ec},
-		{Name: "llvm.mips.adds.u.h", Opcode: 0x1ea},
-		{Name: "llvm.mips.adds.u.w", Opcode: 0x1eb},
-		{Name: "llvm.mips.addv.b", Opcode: 0x1c1},
-		{Name: "llvm.mips.addv.d", Opcode: 0x1c4},
-		{Name: "llvm.mips.addv.h", Opcode: 0x1c2},
-		{Name: "llvm.mips.addv.w", Opcode: 0x1c3},
-		{Name: "llvm.mips.addvi.b", Opcode: 0x2ab},
-		{Name: "llvm.mips.addvi.d", Opcode: 0x2ae},
-		{Name: "llvm.mips.addvi.h", Opcode: 0x2ac},
-		{Name: "llvm.mips.addvi.w", Opcode: 0x2ad},
-		{Name: "llvm.mips.and.v", Opcode: 0x30a},
-		{Name: "llvm.mips.andi.b", Opcode: 0x311},
-		{Name: "llvm.mips.asub.s.b", Opcode: 0x1fd},
-		{Name: "llvm.mips.asub.s.d", Opcode: 0x200},
-		{Name: "llvm.mips.asub.s.h", Opcode: 0x1fe},
-		{Name: "llvm.mips.asub.s.w", Opcode: 0x1ff},
-		{Name: "llvm.mips.asub.u.b", Opcode: 0x201},
-		{Name: "llvm.mips.asub.u.d", Opcode: 0x204},
-		{Name: "llvm.mips.asub.u.h", Opcode: 0x202},
-		{Name: "llvm.mips.asub.u.w", Opcode: 0x203},
-		{Name: "llvm.mips.ave.s.b", Opcode: 0x205},
-		{Name: "llvm.mips.ave.s.d", Opcode: 0x208},
-		{Name: "llvm.mips.ave.s.h", Opcode: 0x206},
-		{Name: "llvm.mips.ave.s.w", Opcode: 0x207},
-		{Name: "llvm.mips.ave.u.b", Opcode: 0x209},
-		{Name: "llvm.mips.ave.u.d", Opcode: 0x20c},
-		{Name: "llvm.mips.ave.u.h", Opcode: 0x20a},
-		{Name: "llvm.mips.ave.u.w", Opcode: 0x20b},
-		{Name: "llvm.mips.aver.s.b", Opcode: 0x20d},
-		{Name: "llvm.mips.aver.s.d", Opcode: 0x210},
-		{Name: "llvm.mips.aver.s.h", Opcode: 0x20e},
-		{Name: "llvm.mips.aver.s.w", Opcode: 0x20f},
-		{Name: "llvm.mips.aver.u.b", Opcode: 0x211},
-		{Name: "llvm.mips.aver.u.d", Opcode: 0x214},
-		{Name: "llvm.mips.aver.u.h", Opcode: 0x212},
-		{Name: "llvm.mips.aver.u.w", Opcode: 0x213},
-		{Name: "llvm.mips.bclr.b", Opcode: 0x255},
-		{Name: "llvm.mips.bclr.d", Opcode: 0x258},
-		{Name: "llvm.mips.bclr.h", Opcode: 0x256},
-		{Name: "llvm.mips.bclr.w", Opcode: 0x257},
-		{Name: "llvm.mips.bclri.b", Opcode: 0x2eb},
-		{Name: "llvm.mips.bclri.d", Opcode: 0x2ee},
-		{Name: "llvm.mips.bclri.h", Opcode: 0x2ec},
-		{Name: "llvm.mips.bclri.w", Opcode: 0x2ed},
-		{Name: "llvm.mips.binsl.b", Opcode: 0x281},
-		{Name: "llvm.mips.binsl.d", Opcode: 0x284},
-		{Name: "llvm.mips.binsl.h", Opcode: 0x282},
-		{Name: "llvm.mips.binsl.w", Opcode: 0x283},
-		{Name: "llvm.mips.binsli.b", Opcode: 0x2ff},
-		{Name: "llvm.mips.binsli.d", Opcode: 0x302},
-		{Name: "llvm.mips.binsli.h", Opcode: 0x300},
-		{Name: "llvm.mips.binsli.w", Opcode: 0x301},
-		{Name: "llvm.mips.binsr.b", Opcode: 0x285},
-		{Name: "llvm.mips.binsr.d", Opcode: 0x288},
-		{Name: "llvm.mips.binsr.h", Opcode: 0x286},
-		{Name: "llvm.mips.binsr.w", Opcode: 0x287},
-		{Name: "llvm.mips.binsri.b", Opcode: 0x303},
-		{Name: "llvm.mips.binsri.d", Opcode: 0x306},
-		{Name: "llvm.mips.binsri.h", Opcode: 0x304},
-		{Name: "llvm.mips.binsri.w", Opcode: 0x305},
-		{Name: "llvm.mips.bmnz.v", Opcode: 0x30e},
-		{Name: "llvm.mips.bmnzi.b", Opcode: 0x315},
-		{Name: "llvm.mips.bmz.v", Opcode: 0x30f},
-		{Name: "llvm.mips.bmzi.b", Opcode: 0x316},
-		{Name: "llvm.mips.bneg.b", Opcode: 0x25d},
-		{Name: "llvm.mips.bneg.d", Opcode: 0x260},
-		{Name: "llvm.mips.bneg.h", Opcode: 0x25e},
-		{Name: "llvm.mips.bneg.w", Opcode: 0x25f},
-		{Name: "llvm.mips.bnegi.b", Opcode: 0x2f3},
-		{Name: "llvm.mips.bnegi.d", Opcode: 0x2f6},
-		{Name: "llvm.mips.bnegi.h", Opcode: 0x2f4},
-		{Name: "llvm.mips.bnegi.w", Opcode: 0x2f5},
-		{Name: "llvm.mips.bnz.b", Opcode: 0x3bc},
-		{Name: "llvm.mips.bnz.d", Opcode: 0x3bf},
-		{Name: "llvm.mips.bnz.h", Opcode: 0x3bd},
-		{Name: "llvm.mips.bnz.v", Opcode: 0x3c4},
-		{Name: "llvm.mips.bnz.w", Opcode: 0x3be},
-		{Name: "llvm.mips.bsel.v", Opcode: 0x310},
-		{Name: "llvm.mips.bseli.b", Opcode: 0x317},
-		{Name: "llvm.mips.bset.b", Opcode: 0x259},
-		{Name: "llvm.mips.bset.d", Opcode: 0x25c},
-		{Name: "llvm.mips.bset.h", Opcode: 0x25a},
-		{Name: "llvm.mips.bset.w", Opcode: 0x25b},
-		{Name: "llvm.mips.bseti.b", Opcode: 0x2ef},
-		{Name: "llvm.mips.bseti.d", Opcode: 0x2f2},
-		{Name: "llvm.mips.bseti.h", Opcode: 0x2f0},
-		{Name: "llvm.mips.bseti.w", Opcode: 0x2f1},
-		{Name: "llvm.mips.bz.b", Opcode: 0x3c0},
-		{Name: "llvm.mips.bz.d", Opcode: 0x3c3},
-		{Name: "llvm.mips.bz.h", Opcode: 0x3c1},
-		{Name: "llvm.mips.bz.v", Opcode: 0x3c5},
-		{Name: "llvm.mips.bz.w", Opcode: 0x3c2},
-		{Name: "llvm.mips.ceq.b", Opcode: 0x22d},
-		{Name: "llvm.mips.ceq.d", Opcode: 0x230},
-		{Name: "llvm.mips.ceq.h", Opcode: 0x22e},
-		{Name: "llvm.mips.ceq.w", Opcode: 0x22f},
-		{Name: "llvm.mips.ceqi.b", Opcode: 0x2cb},
-		{Name: "llvm.mips.ceqi.d", Opcode: 0x2ce},
-		{Name: "llvm.mips.ceqi.h", Opcode: 0x2cc},
-		{Name: "llvm.mips.ceqi.w", Opcode: 0x2cd},
-		{Name: "llvm.mips.cfcmsa", Opcode: 0x3b9},
-		{Name: "llvm.mips.cle.s.b", Opcode: 0x239},
-		{Name: "llvm.mips.cle.s.d", Opcode: 0x23c},
-		{Name: "llvm.mips.cle.s.h", Opcode: 0x23a},
-		{Name: "llvm.mips.cle.s.w", Opcode: 0x23b},
-		{Name: "llvm.mips.cle.u.b", Opcode: 0x23d},
-		{Name: "llvm.mips.cle.u.d", Opcode: 0x240},
-		{Name: "llvm.mips.cle.u.h", Opcode: 0x23e},
-		{Name: "llvm.mips.cle.u.w", Opcode: 0x23f},
-		{Name: "llvm.mips.clei.s.b", Opcode: 0x2d3},
-		{Name: "llvm.mips.clei.s.d", Opcode: 0x2d6},
-		{Name: "llvm.mips.clei.s.h", Opcode: 0x2d4},
-		{Name: "llvm.mips.clei.s.w", Opcode: 0x2d5},
-		{Name: "llvm.mips.clei.u.b", Opcode: 0x2bf},
-		{Name: "llvm.mips.clei.u.d", Opcode: 0x2c2},
-		{Name: "llvm.mips.clei.u.h", Opcode: 0x2c0},
-		{Name: "llvm.mips.clei.u.w", Opcode: 0x2c1},
-		{Name: "llvm.mips.clt.s.b", Opcode: 0x231},
-		{Name: "llvm.mips.clt.s.d", Opcode: 0x234},
-		{Name: "llvm.mips.clt.s.h", Opcode: 0x232},
-		{Name: "llvm.mips.clt.s.w", Opcode: 0x233},
-		{Name: "llvm.mips.clt.u.b", Opcode: 0x235},
-		{Name: "llvm.mips.clt.u.d", Opcode: 0x238},
-		{Name: "llvm.mips.clt.u.h", Opcode: 0x236},
-		{Name: "llvm.mips.clt.u.w", Opcode: 0x237},
-		{Name: "llvm.mips.clti.s.b", Opcode: 0x2cf},
-		{Name: "llvm.mips.clti.s.d", Opcode: 0x2d2},
-		{Name: "llvm.mips.clti.s.h", Opcode: 0x2d0},
-		{Name: "llvm.mips.clti.s.w", Opcode: 0x2d1},
-		{Name: "llvm.mips.clti.u.b", Opcode: 0x2bb},
-		{Name: "llvm.mips.clti.u.d", Opcode: 0x2be},
-		{Name: "llvm.mips.clti.u.h", Opcode: 0x2bc},
-		{Name: "llvm.mips.clti.u.w", Opcode: 0x2bd},
-		{Name: "llvm.mips.copy.s.b", Opcode: 0x342},
-		{Name: "llvm.mips.copy.s.h", Opcode: 0x343},
-		{Name: "llvm.mips.copy.s.w", Opcode: 0x344},
-		{Name: "llvm.mips.copy.u.b", Opcode: 0x345},
-		{Name: "llvm.mips.copy.u.h", Opcode: 0x346},
-		{Name: "llvm.mips.ctcmsa", Opcode: 0x3ba},
-		{Name: "llvm.mips.div.s.b", Opcode: 0x1cd},
-		{Name: "llvm.mips.div.s.d", Opcode: 0x1d0},
-		{Name: "llvm.mips.div.s.h", Opcode: 0x1ce},
-		{Name: "llvm.mips.div.s.w", Opcode: 0x1cf},
-		{Name: "llvm.mips.div.u.b", Opcode: 0x1d1},
-		{Name: "llvm.mips.div.u.d", Opcode: 0x1d4},
-		{Name: "llvm.mips.div.u.h", Opcode: 0x1d2},
-		{Name: "llvm.mips.div.u.w", Opcode: 0x1d3},
-		{Name: "llvm.mips.dotp.s.d", Opcode: 0x28f},
-		{Name: "llvm.mips.dotp.s.h", Opcode: 0x28d},
-		{Name: "llvm.mips.dotp.s.w", Opcode: 0x28e},
-		{Name: "llvm.mips.dotp.u.d", Opcode: 0x292},
-		{Name: "llvm.mips.dotp.u.h", Opcode: 0x290},
-		{Name: "llvm.mips.dotp.u.w", Opcode: 0x291},
-		{Name: "llvm.mips.dpadd.s.d", Opcode: 0x2a1},
-		{Name: "llvm.mips.dpadd.s.h", Opcode: 0x29f},
-		{Name: "llvm.mips.dpadd.s.w", Opcode: 0x2a0},
-		{Name: "llvm.mips.dpadd.u.d", Opcode: 0x2a4},
-		{Name: "llvm.mips.dpadd.u.h", Opcode: 0x2a2},
-		{Name: "llvm.mips.dpadd.u.w", Opcode: 0x2a3},
-		{Name: "llvm.mips.dpsub.s.d", Opcode: 0x2a7},
-		{Name: "llvm.mips.dpsub.s.h", Opcode: 0x2a5},
-		{Name: "llvm.mips.dpsub.s.w", Opcode: 0x2a6},
-		{Name: "llvm.mips.dpsub.u.d", Opcode: 0x2aa},
-		{Name: "llvm.mips.dpsub.u.h", Opcode: 0x2a8},
-		{Name: "llvm.mips.dpsub.u.w", Opcode: 0x2a9},
-		{Name: "llvm.mips.fadd.d", Opcode: 0x354},
-		{Name: "llvm.mips.fadd.w", Opcode: 0x353},
-		{Name: "llvm.mips.fcaf.d", Opcode: 0x36a},
-		{Name: "llvm.mips.fcaf.w", Opcode: 0x369},
-		{Name: "llvm.mips.fceq.d", Opcode: 0x36e},
-		{Name: "llvm.mips.fceq.w", Opcode: 0x36d},
-		{Name: "llvm.mips.fclass.d", Opcode: 0x3a0},
-		{Name: "llvm.mips.fclass.w", Opcode: 0x39f},
-		{Name: "llvm.mips.fcle.d", Opcode: 0x376},
-		{Name: "llvm.mips.fcle.w", Opcode: 0x375},
-		{Name: "llvm.mips.fclt.d", Opcode: 0x372},
-		{Name: "llvm.mips.fclt.w", Opcode: 0x371},
-		{Name: "llvm.mips.fcne.d", Opcode: 0x37a},
-		{Name: "llvm.mips.fcne.w", Opcode: 0x379},
-		{Name: "llvm.mips.fcor.d", Opcode: 0x37e},
-		{Name: "llvm.mips.fcor.w", Opcode: 0x37d},
-		{Name: "llvm.mips.fcueq.d", Opcode: 0x386},
-		{Name: "llvm.mips.fcueq.w", Opcode: 0x385},
-		{Name: "llvm.mips.fcule.d", Opcode: 0x38e},
-		{Name: "llvm.mips.fcule.w", Opcode: 0x38d},
-		{Name: "llvm.mips.fcult.d", Opcode: 0x38a},
-		{Name: "llvm.mips.fcult.w", Opcode: 0x389},
-		{Name: "llvm.mips.fcun.d", Opcode: 0x382},
-		{Name: "llvm.mips.fcun.w", Opcode: 0x381},
-		{Name: "llvm.mips.fcune.d", Opcode: 0x392},
-		{Name: "llvm.mips.fcune.w", Opcode: 0x391},
-		{Name: "llvm.mips.fdiv.d", Opcode: 0x35a},
-		{Name: "llvm.mips.fdiv.w", Opcode: 0x359},
-		{Name: "llvm.mips.fexdo.h", Opcode: 0x3b5},
-		{Name: "llvm.mips.fexdo.w", Opcode: 0x3b6},
-		{Name: "llvm.mips.fexp2.d", Opcode: 0x364},
-		{Name: "llvm.mips.fexp2.w", Opcode: 0x363},
-		{Name: "llvm.mips.fexupl.d", Opcode: 0x3ae},
-		{Name: "llvm.mips.fexupl.w", Opcode: 0x3ad},
-		{Name: "llvm.mips.fexupr.d", Opcode: 0x3b0},
-		{Name: "llvm.mips.fexupr.w", Opcode: 0x3af},
-		{Name: "llvm.mips.ffint.s.d", Opcode: 0x3a2},
-		{Name: "llvm.mips.ffint.s.w", Opcode: 0x3a1},
-		{Name: "llvm.mips.ffint.u.d", Opcode: 0x3a4},
-		{Name: "llvm.mips.ffint.u.w", Opcode: 0x3a3},
-		{Name: "llvm.mips.ffql.d", Opcode: 0x3b2},
-		{Name: "llvm.mips.ffql.w", Opcode: 0x3b1},
-		{Name: "llvm.mips.ffqr.d", Opcode: 0x3b4},
-		{Name: "llvm.mips.ffqr.w", Opcode: 0x3b3},
-		{Name: "llvm.mips.fill.b", Opcode: 0x328},
-		{Name: "llvm.mips.fill.h", Opcode: 0x329},
-		{Name: "llvm.mips.fill.w", Opcode: 0x32a},
-		{Name: "llvm.mips.flog2.d", Opcode: 0x39e},
-		{Name: "llvm.mips.flog2.w", Opcode: 0x39d},
-		{Name: "llvm.mips.fmadd.d", Opcode: 0x366},
-		{Name: "llvm.mips.fmadd.w", Opcode: 0x365},
-		{Name: "llvm.mips.fmax.a.d", Opcode: 0x360},
-		{Name: "llvm.mips.fmax.a.w", Opcode: 0x35f},
-		{Name: "llvm.mips.fmax.d", Opcode: 0x35c},
-		{Name: "llvm.mips.fmax.w", Opcode: 0x35b},
-		{Name: "llvm.mips.fmin.a.d", Opcode: 0x362},
-		{Name: "llvm.mips.fmin.a.w", Opcode: 0x361},
-		{Name: "llvm.mips.fmin.d", Opcode: 0x35e},
-		{Name: "llvm.mips.fmin.w", Opcode: 0x35d},
-		{Name: "llvm.mips.fmsub.d", Opcode: 0x368},
-		{Name: "llvm.mips.fmsub.w", Opcode: 0x367},
-		{Name: "llvm.mips.fmul.d", Opcode: 0x358},
-		{Name: "llvm.mips.fmul.w", Opcode: 0x357},
-		{Name: "llvm.mips.frcp.d", Opcode: 0x39a},
-		{Name: "llvm.mips.frcp.w", Opcode: 0x399},
-		{Name: "llvm.mips.frint.d", Opcode: 0x39c},
-		{Name: "llvm.mips.frint.w", Opcode: 0x39b},
-		{Name: "llvm.mips.frsqrt.d", Opcode: 0x398},
-		{Name: "llvm.mips.frsqrt.w", Opcode: 0x397},
-		{Name: "llvm.mips.fsaf.d", Opcode: 0x36c},
-		{Name: "llvm.mips.fsaf.w", Opcode: 0x36b},
-		{Name: "llvm.mips.fseq.d", Opcode: 0x370},
-		{Name: "llvm.mips.fseq.w", Opcode: 0x36f},
-		{Name: "llvm.mips.fsle.d", Opcode: 0x378},
-		{Name: "llvm.mips.fsle.w", Opcode: 0x377},
-		{Name: "llvm.mips.fslt.d", Opcode: 0x374},
-		{Name: "llvm.mips.fslt.w", Opcode: 0x373},
-		{Name: "llvm.mips.fsne.d", Opcode: 0x37c},
-		{Name: "llvm.mips.fsne.w", Opcode: 0x37b},
-		{Name: "llvm.mips.fsor.d", Opcode: 0x380},
-		{Name: "llvm.mips.fsor.w", Opcode: 0x37f},
-		{Name: "llvm.mips.fsqrt.d", Opcode: 0x396},
-		{Name: "llvm.mips.fsqrt.w", Opcode: 0x395},
-		{Name: "llvm.mips.fsub.d", Opcode: 0x356},
-		{Name: "llvm.mips.fsub.w", Opcode: 0x355},
-		{Name: "llvm.mips.fsueq.d", Opcode: 0x388},
-		{Name: "llvm.mips.fsueq.w", Opcode: 0x387},
-		{Name: "llvm.mips.fsule.d", Opcode: 0x390},
-		{Name: "llvm.mips.fsule.w", Opcode: 0x38f},
-		{Name: "llvm.mips.fsult.d", Opcode: 0x38c},
-		{Name: "llvm.mips.fsult.w", Opcode: 0x38b},
-		{Name: "llvm.mips.fsun.d", Opcode: 0x384},
-		{Name: "llvm.mips.fsun.w", Opcode: 0x383},
-		{Name: "llvm.mips.fsune.d", Opcode: 0x394},
-		{Name: "llvm.mips.fsune.w", Opcode: 0x393},
-		{Name: "llvm.mips.ftint.s.d", Opcode: 0x3a6},
-		{Name: "llvm.mips.ftint.s.w", Opcode: 0x3a5},
-		{Name: "llvm.mips.ftint.u.d", Opcode: 0x3a8},
-		{Name: "llvm.mips.ftint.u.w", Opcode: 0x3a7},
-		{Name: "llvm.mips.ftq.h", Opcode: 0x3b7},
-		{Name: "llvm.mips.ftq.w", Opcode: 0x3b8},
-		{Name: "llvm.mips.ftrunc.s.d", Opcode: 0x3aa},
-		{Name: "llvm.mips.ftrunc.s.w", Opcode: 0x3a9},
-		{Name: "llvm.mips.ftrunc.u.d", Opcode: 0x3ac},
-		{Name: "llvm.mips.ftrunc.u.w", Opcode: 0x3ab},
-		{Name: "llvm.mips.hadd.s.d", Opcode: 0x295},
-		{Name: "llvm.mips.hadd.s.h", Opcode: 0x293},
-		{Name: "llvm.mips.hadd.s.w", Opcode: 0x294},
-		{Name: "llvm.mips.hadd.u.d", Opcode: 0x298},
-		{Name: "llvm.mips.hadd.u.h", Opcode: 0x296},
-		{Name: "llvm.mips.hadd.u.w", Opcode: 0x297},
-		{Name: "llvm.mips.hsub.s.d", Opcode: 0x29b},
-		{Name: "llvm.mips.hsub.s.h", Opcode: 0x299},
-		{Name: "llvm.mips.hsub.s.w", Opcode: 0x29a},
-		{Name: "llvm.mips.hsub.u.d", Opcode: 0x29e},
-		{Name: "llvm.mips.hsub.u.h", Opcode: 0x29c},
-		{Name: "llvm.mips.hsub.u.w", Opcode: 0x29d},
-		{Name: "llvm.mips.ilvev.b", Opcode: 0x261},
-		{Name: "llvm.mips.ilvev.d", Opcode: 0x264},
-		{Name: "llvm.mips.ilvev.h", Opcode: 0x262},
-		{Name: "llvm.mips.ilvev.w", Opcode: 0x263},
-		{Name: "llvm.mips.ilvl.b", Opcode: 0x26d},
-		{Name: "llvm.mips.ilvl.d", Opcode: 0x270},
-		{Name: "llvm.mips.ilvl.h", Opcode: 0x26e},
-		{Name: "llvm.mips.ilvl.w", Opcode: 0x26f},
-		{Name: "llvm.mips.ilvod.b", Opcode: 0x265},
-		{Name: "llvm.mips.ilvod.d", Opcode: 0x268},
-		{Name: "llvm.mips.ilvod.h", Opcode: 0x266},
-		{Name: "llvm.mips.ilvod.w", Opcode: 0x267},
-		{Name: "llvm.mips.ilvr.b", Opcode: 0x269},
-		{Name: "llvm.mips.ilvr.d", Opcode: 0x26c},
-		{Name: "llvm.mips.ilvr.h", Opcode: 0x26a},
-		{Name: "llvm.mips.ilvr.w", Opcode: 0x26b},
-		{Name: "llvm.mips.insert.b", Opcode: 0x33f},
-		{Name: "llvm.mips.insert.h", Opcode: 0x340},
-		{Name: "llvm.mips.insert.w", Opcode: 0x341},
-		{Name: "llvm.mips.insve.b", Opcode: 0x33b},
-		{Name: "llvm.mips.insve.d", Opcode: 0x33e},
-		{Name: "llvm.mips.insve.h", Opcode: 0x33c},
-		{Name: "llvm.mips.insve.w", Opcode: 0x33d},
-		{Name: "llvm.mips.ldi.b", Opcode: 0x324},
-		{Name: "llvm.mips.ldi.d", Opcode: 0x327},
-		{Name: "llvm.mips.ldi.h", Opcode: 0x325},
-		{Name: "llvm.mips.ldi.w", Opcode: 0x326},
+		{Name: "llvm.mips.add.a.b", Opcode: 0x1e4},
+		{Name: "llvm.mips.add.a.d", Opcode: 0x1e7},
+		{Name: "llvm.mips.add.a.h", Opcode: 0x1e5},
+		{Name: "llvm.mips.add.a.w", Opcode: 0x1e6},
+		{Name: "llvm.mips.adds.a.b", Opcode: 0x1e8},
+		{Name: "llvm.mips.adds.a.d", Opcode: 0x1eb},
+		{Name: "llvm.mips.adds.a.h", Opcode: 0x1e9},
+		{Name: "llvm.mips.adds.a.w", Opcode: 0x1ea},
+		{Name: "llvm.mips.adds.s.b", Opcode: 0x1ec},
+		{Name: "llvm.mips.adds.s.d", Opcode: 0x1ef},
+		{Name: "llvm.mips.adds.s.h", Opcode: 0x1ed},
+		{Name: "llvm.mips.adds.s.w", Opcode: 0x1ee},
+		{Name: "llvm.mips.adds.u.b", Opcode: 0x1f0},
+		{Name: "llvm.mips.adds.u.d", Opcode: 0x1f3},
+		{Name: "llvm.mips.adds.u.h", Opcode: 0x1f1},
+		{Name: "llvm.mips.adds.u.w", Opcode: 0x1f2},
+		{Name: "llvm.mips.addv.b", Opcode: 0x1c8},
+		{Name: "llvm.mips.addv.d", Opcode: 0x1cb},
+		{Name: "llvm.mips.addv.h", Opcode: 0x1c9},
+		{Name: "llvm.mips.addv.w", Opcode: 0x1ca},
+		{Name: "llvm.mips.addvi.b", Opcode: 0x2b2},
+		{Name: "llvm.mips.addvi.d", Opcode: 0x2b5},
+		{Name: "llvm.mips.addvi.h", Opcode: 0x2b3},
+		{Name: "llvm.mips.addvi.w", Opcode: 0x2b4},
+		{Name: "llvm.mips.and.v", Opcode: 0x311},
+		{Name: "llvm.mips.andi.b", Opcode: 0x318},
+		{Name: "llvm.mips.asub.s.b", Opcode: 0x204},
+		{Name: "llvm.mips.asub.s.d", Opcode: 0x207},
+		{Name: "llvm.mips.asub.s.h", Opcode: 0x205},
+		{Name: "llvm.mips.asub.s.w", Opcode: 0x206},
+		{Name: "llvm.mips.asub.u.b", Opcode: 0x208},
+		{Name: "llvm.mips.asub.u.d", Opcode: 0x20b},
+		{Name: "llvm.mips.asub.u.h", Opcode: 0x209},
+		{Name: "llvm.mips.asub.u.w", Opcode: 0x20a},
+		{Name: "llvm.mips.ave.s.b", Opcode: 0x20c},
+		{Name: "llvm.mips.ave.s.d", Opcode: 0x20f},
+		{Name: "llvm.mips.ave.s.h", Opcode: 0x20d},
+		{Name: "llvm.mips.ave.s.w", Opcode: 0x20e},
+		{Name: "llvm.mips.ave.u.b", Opcode: 0x210},
+		{Name: "llvm.mips.ave.u.d", Opcode: 0x213},
+		{Name: "llvm.mips.ave.u.h", Opcode: 0x211},
+		{Name: "llvm.mips.ave.u.w", Opcode: 0x212},
+		{Name: "llvm.mips.aver.s.b", Opcode: 0x214},
+		{Name: "llvm.mips.aver.s.d", Opcode: 0x217},
+		{Name: "llvm.mips.aver.s.h", Opcode: 0x215},
+		{Name: "llvm.mips.aver.s.w", Opcode: 0x216},
+		{Name: "llvm.mips.aver.u.b", Opcode: 0x218},
+		{Name: "llvm.mips.aver.u.d", Opcode: 0x21b},
+		{Name: "llvm.mips.aver.u.h", Opcode: 0x219},
+		{Name: "llvm.mips.aver.u.w", Opcode: 0x21a},
+		{Name: "llvm.mips.bclr.b", Opcode: 0x25c},
+		{Name: "llvm.mips.bclr.d", Opcode: 0x25f},
+		{Name: "llvm.mips.bclr.h", Opcode: 0x25d},
+		{Name: "llvm.mips.bclr.w", Opcode: 0x25e},
+		{Name: "llvm.mips.bclri.b", Opcode: 0x2f2},
+		{Name: "llvm.mips.bclri.d", Opcode: 0x2f5},
+		{Name: "llvm.mips.bclri.h", Opcode: 0x2f3},
+		{Name: "llvm.mips.bclri.w", Opcode: 0x2f4},
+		{Name: "llvm.mips.binsl.b", Opcode: 0x288},
+		{Name: "llvm.mips.binsl.d", Opcode: 0x28b},
+		{Name: "llvm.mips.binsl.h", Opcode: 0x289},
+		{Name: "llvm.mips.binsl.w", Opcode: 0x28a},
+		{Name: "llvm.mips.binsli.b", Opcode: 0x306},
+		{Name: "llvm.mips.binsli.d", Opcode: 0x309},
+		{Name: "llvm.mips.binsli.h", Opcode: 0x307},
+		{Name: "llvm.mips.binsli.w", Opcode: 0x308},
+		{Name: "llvm.mips.binsr.b", Opcode: 0x28c},
+		{Name: "llvm.mips.binsr.d", Opcode: 0x28f},
+		{Name: "llvm.mips.binsr.h", Opcode: 0x28d},
+		{Name: "llvm.mips.binsr.w", Opcode: 0x28e},
+		{Name: "llvm.mips.binsri.b", Opcode: 0x30a},
+		{Name: "llvm.mips.binsri.d", Opcode: 0x30d},
+		{Name: "llvm.mips.binsri.h", Opcode: 0x30b},
+		{Name: "llvm.mips.binsri.w", Opcode: 0x30c},
+		{Name: "llvm.mips.bmnz.v", Opcode: 0x315},
+		{Name: "llvm.mips.bmnzi.b", Opcode: 0x31c},
+		{Name: "llvm.mips.bmz.v", Opcode: 0x316},
+		{Name: "llvm.mips.bmzi.b", Opcode: 0x31d},
+		{Name: "llvm.mips.bneg.b", Opcode: 0x264},
+		{Name: "llvm.mips.bneg.d", Opcode: 0x267},
+		{Name: "llvm.mips.bneg.h", Opcode: 0x265},
+		{Name: "llvm.mips.bneg.w", Opcode: 0x266},
+		{Name: "llvm.mips.bnegi.b", Opcode: 0x2fa},
+		{Name: "llvm.mips.bnegi.d", Opcode: 0x2fd},
+		{Name: "llvm.mips.bnegi.h", Opcode: 0x2fb},
+		{Name: "llvm.mips.bnegi.w", Opcode: 0x2fc},
+		{Name: "llvm.mips.bnz.b", Opcode: 0x3c3},
+		{Name: "llvm.mips.bnz.d", Opcode: 0x3c6},
+		{Name: "llvm.mips.bnz.h", Opcode: 0x3c4},
+		{Name: "llvm.mips.bnz.v", Opcode: 0x3cb},
+		{Name: "llvm.mips.bnz.w", Opcode: 0x3c5},
+		{Name: "llvm.mips.bsel.v", Opcode: 0x317},
+		{Name: "llvm.mips.bseli.b", Opcode: 0x31e},
+		{Name: "llvm.mips.bset.b", Opcode: 0x260},
+		{Name: "llvm.mips.bset.d", Opcode: 0x263},
+		{Name: "llvm.mips.bset.h", Opcode: 0x261},
+		{Name: "llvm.mips.bset.w", Opcode: 0x262},
+		{Name: "llvm.mips.bseti.b", Opcode: 0x2f6},
+		{Name: "llvm.mips.bseti.d", Opcode: 0x2f9},
+		{Name: "llvm.mips.bseti.h", Opcode: 0x2f7},
+		{Name: "llvm.mips.bseti.w", Opcode: 0x2f8},
+		{Name: "llvm.mips.bz.b", Opcode: 0x3c7},
+		{Name: "llvm.mips.bz.d", Opcode: 0x3ca},
+		{Name: "llvm.mips.bz.h", Opcode: 0x3c8},
+		{Name: "llvm.mips.bz.v", Opcode: 0x3cc},
+		{Name: "llvm.mips.bz.w", Opcode: 0x3c9},
+		{Name: "llvm.mips.ceq.b", Opcode: 0x234},
+		{Name: "llvm.mips.ceq.d", Opcode: 0x237},
+		{Name: "llvm.mips.ceq.h", Opcode: 0x235},
+		{Name: "llvm.mips.ceq.w", Opcode: 0x236},
+		{Name: "llvm.mips.ceqi.b", Opcode: 0x2d2},
+		{Name: "llvm.mips.ceqi.d", Opcode: 0x2d5},
+		{Name: "llvm.mips.ceqi.h", Opcode: 0x2d3},
+		{Name: "llvm.mips.ceqi.w", Opcode: 0x2d4},
+		{Name: "llvm.mips.cfcmsa", Opcode: 0x3c0},
+		{Name: "llvm.mips.cle.s.b", Opcode: 0x240},
+		{Name: "llvm.mips.cle.s.d", Opcode: 0x243},
+		{Name: "llvm.mips.cle.s.h", Opcode: 0x241},
+		{Name: "llvm.mips.cle.s.w", Opcode: 0x242},
+		{Name: "llvm.mips.cle.u.b", Opcode: 0x244},
+		{Name: "llvm.mips.cle.u.d", Opcode: 0x247},
+		{Name: "llvm.mips.cle.u.h", Opcode: 0x245},
+		{Name: "llvm.mips.cle.u.w", Opcode: 0x246},
+		{Name: "llvm.mips.clei.s.b", Opcode: 0x2da},
+		{Name: "llvm.mips.clei.s.d", Opcode: 0x2dd},
+		{Name: "llvm.mips.clei.s.h", Opcode: 0x2db},
+		{Name: "llvm.mips.clei.s.w", Opcode: 0x2dc},
+		{Name: "llvm.mips.clei.u.b", Opcode: 0x2c6},
+		{Name: "llvm.mips.clei.u.d", Opcode: 0x2c9},
+		{Name: "llvm.mips.clei.u.h", Opcode: 0x2c7},
+		{Name: "llvm.mips.clei.u.w", Opcode: 0x2c8},
+		{Name: "llvm.mips.clt.s.b", Opcode: 0x238},
+		{Name: "llvm.mips.clt.s.d", Opcode: 0x23b},
+		{Name: "llvm.mips.clt.s.h", Opcode: 0x239},
+		{Name: "llvm.mips.clt.s.w", Opcode: 0x23a},
+		{Name: "llvm.mips.clt.u.b", Opcode: 0x23c},
+		{Name: "llvm.mips.clt.u.d", Opcode: 0x23f},
+		{Name: "llvm.mips.clt.u.h", Opcode: 0x23d},
+		{Name: "llvm.mips.clt.u.w", Opcode: 0x23e},
+		{Name: "llvm.mips.clti.s.b", Opcode: 0x2d6},
+		{Name: "llvm.mips.clti.s.d", Opcode: 0x2d9},
+		{Name: "llvm.mips.clti.s.h", Opcode: 0x2d7},
+		{Name: "llvm.mips.clti.s.w", Opcode: 0x2d8},
+		{Name: "llvm.mips.clti.u.b", Opcode: 0x2c2},
+		{Name: "llvm.mips.clti.u.d", Opcode: 0x2c5},
+		{Name: "llvm.mips.clti.u.h", Opcode: 0x2c3},
+		{Name: "llvm.mips.clti.u.w", Opcode: 0x2c4},
+		{Name: "llvm.mips.copy.s.b", Opcode: 0x349},
+		{Name: "llvm.mips.copy.s.h", Opcode: 0x34a},
+		{Name: "llvm.mips.copy.s.w", Opcode: 0x34b},
+		{Name: "llvm.mips.copy.u.b", Opcode: 0x34c},
+		{Name: "llvm.mips.copy.u.h", Opcode: 0x34d},
+		{Name: "llvm.mips.ctcmsa", Opcode: 0x3c1},
+		{Name: "llvm.mips.div.s.b", Opcode: 0x1d4},
+		{Name: "llvm.mips.div.s.d", Opcode: 0x1d7},
+		{Name: "llvm.mips.div.s.h", Opcode: 0x1d5},
+		{Name: "llvm.mips.div.s.w", Opcode: 0x1d6},
+		{Name: "llvm.mips.div.u.b", Opcode: 0x1d8},
+		{Name: "llvm.mips.div.u.d", Opcode: 0x1db},
+		{Name: "llvm.mips.div.u.h", Opcode: 0x1d9},
+		{Name: "llvm.mips.div.u.w", Opcode: 0x1da},
+		{Name: "llvm.mips.dotp.s.d", Opcode: 0x296},
+		{Name: "llvm.mips.dotp.s.h", Opcode: 0x294},
+		{Name: "llvm.mips.dotp.s.w", Opcode: 0x295},
+		{Name: "llvm.mips.dotp.u.d", Opcode: 0x299},
+		{Name: "llvm.mips.dotp.u.h", Opcode: 0x297},
+		{Name: "llvm.mips.dotp.u.w", Opcode: 0x298},
+		{Name: "llvm.mips.dpadd.s.d", Opcode: 0x2a8},
+		{Name: "llvm.mips.dpadd.s.h", Opcode: 0x2a6},
+		{Name: "llvm.mips.dpadd.s.w", Opcode: 0x2a7},
+		{Name: "llvm.mips.dpadd.u.d", Opcode: 0x2ab},
+		{Name: "llvm.mips.dpadd.u.h", Opcode: 0x2a9},
+		{Name: "llvm.mips.dpadd.u.w", Opcode: 0x2aa},
+		{Name: "llvm.mips.dpsub.s.d", Opcode: 0x2ae},
+		{Name: "llvm.mips.dpsub.s.h", Opcode: 0x2ac},
+		{Name: "llvm.mips.dpsub.s.w", Opcode: 0x2ad},
+		{Name: "llvm.mips.dpsub.u.d", Opcode: 0x2b1},
+		{Name: "llvm.mips.dpsub.u.h", Opcode: 0x2af},
+		{Name: "llvm.mips.dpsub.u.w", Opcode: 0x2b0},
+		{Name: "llvm.mips.fadd.d", Opcode: 0x35b},
+		{Name: "llvm.mips.fadd.w", Opcode: 0x35a},
+		{Name: "llvm.mips.fcaf.d", Opcode: 0x371},
+		{Name: "llvm.mips.fcaf.w", Opcode: 0x370},
+		{Name: "llvm.mips.fceq.d", Opcode: 0x375},
+		{Name: "llvm.mips.fceq.w", Opcode: 0x374},
+		{Name: "llvm.mips.fclass.d", Opcode: 0x3a7},
+		{Name: "llvm.mips.fclass.w", Opcode: 0x3a6},
+		{Name: "llvm.mips.fcle.d", Opcode: 0x37d},
+		{Name: "llvm.mips.fcle.w", Opcode: 0x37c},
+		{Name: "llvm.mips.fclt.d", Opcode: 0x379},
+		{Name: "llvm.mips.fclt.w", Opcode: 0x378},
+		{Name: "llvm.mips.fcne.d", Opcode: 0x381},
+		{Name: "llvm.mips.fcne.w", Opcode: 0x380},
+		{Name: "llvm.mips.fcor.d", Opcode: 0x385},
+		{Name: "llvm.mips.fcor.w", Opcode: 0x384},
+		{Name: "llvm.mips.fcueq.d", Opcode: 0x38d},
+		{Name: "llvm.mips.fcueq.w", Opcode: 0x38c},
+		{Name: "llvm.mips.fcule.d", Opcode: 0x395},
+		{Name: "llvm.mips.fcule.w", Opcode: 0x394},
+		{Name: "llvm.mips.fcult.d", Opcode: 0x391},
+		{Name: "llvm.mips.fcult.w", Opcode: 0x390},
+		{Name: "llvm.mips.fcun.d", Opcode: 0x389},
+		{Name: "llvm.mips.fcun.w", Opcode: 0x388},
+		{Name: "llvm.mips.fcune.d", Opcode: 0x399},
+		{Name: "llvm.mips.fcune.w", Opcode: 0x398},
+		{Name: "llvm.mips.fdiv.d", Opcode: 0x361},
+		{Name: "llvm.mips.fdiv.w", Opcode: 0x360},
+		{Name: "llvm.mips.fexdo.h", Opcode: 0x3bc},
+		{Name: "llvm.mips.fexdo.w", Opcode: 0x3bd},
+		{Name: "llvm.mips.fexp2.d", Opcode: 0x36b},
+		{Name: "llvm.mips.fexp2.w", Opcode: 0x36a},
+		{Name: "llvm.mips.fexupl.d", Opcode: 0x3b5},
+		{Name: "llvm.mips.fexupl.w", Opcode: 0x3b4},
+		{Name: "llvm.mips.fexupr.d", Opcode: 0x3b7},
+		{Name: "llvm.mips.fexupr.w", Opcode: 0x3b6},
+		{Name: "llvm.mips.ffint.s.d", Opcode: 0x3a9},
+		{Name: "llvm.mips.ffint.s.w", Opcode: 0x3a8},
+		{Name: "llvm.mips.ffint.u.d", Opcode: 0x3ab},
+		{Name: "llvm.mips.ffint.u.w", Opcode: 0x3aa},
+		{Name: "llvm.mips.ffql.d", Opcode: 0x3b9},
+		{Name: "llvm.mips.ffql.w", Opcode: 0x3b8},
+		{Name: "llvm.mips.ffqr.d", Opcode: 0x3bb},
+		{Name: "llvm.mips.ffqr.w", Opcode: 0x3ba},
+		{Name: "llvm.mips.fill.b", Opcode: 0x32f},
+		{Name: "llvm.mips.fill.h", Opcode: 0x330},
+		{Name: "llvm.mips.fill.w", Opcode: 0x331},
+		{Name: "llvm.mips.flog2.d", Opcode: 0x3a5},
+		{Name: "llvm.mips.flog2.w", Opcode: 0x3a4},
+		{Name: "llvm.mips.fmadd.d", Opcode: 0x36d},
+		{Name: "llvm.mips.fmadd.w", Opcode: 0x36c},
+		{Name: "llvm.mips.fmax.a.d", Opcode: 0x367},
+		{Name: "llvm.mips.fmax.a.w", Opcode: 0x366},
+		{Name: "llvm.mips.fmax.d", Opcode: 0x363},
+		{Name: "llvm.mips.fmax.w", Opcode: 0x362},
+		{Name: "llvm.mips.fmin.a.d", Opcode: 0x369},
+		{Name: "llvm.mips.fmin.a.w", Opcode: 0x368},
+		{Name: "llvm.mips.fmin.d", Opcode: 0x365},
+		{Name: "llvm.mips.fmin.w", Opcode: 0x364},
+		{Name: "llvm.mips.fmsub.d", Opcode: 0x36f},
+		{Name: "llvm.mips.fmsub.w", Opcode: 0x36e},
+		{Name: "llvm.mips.fmul.d", Opcode: 0x35f},
+		{Name: "llvm.mips.fmul.w", Opcode: 0x35e},
+		{Name: "llvm.mips.frcp.d", Opcode: 0x3a1},
+		{Name: "llvm.mips.frcp.w", Opcode: 0x3a0},
+		{Name: "llvm.mips.frint.d", Opcode: 0x3a3},
+		{Name: "llvm.mips.frint.w", Opcode: 0x3a2},
+		{Name: "llvm.mips.frsqrt.d", Opcode: 0x39f},
+		{Name: "llvm.mips.frsqrt.w", Opcode: 0x39e},
+		{Name: "llvm.mips.fsaf.d", Opcode: 0x373},
+		{Name: "llvm.mips.fsaf.w", Opcode: 0x372},
+		{Name: "llvm.mips.fseq.d", Opcode: 0x377},
+		{Name: "llvm.mips.fseq.w", Opcode: 0x376},
+		{Name: "llvm.mips.fsle.d", Opcode: 0x37f},
+		{Name: "llvm.mips.fsle.w", Opcode: 0x37e},
+		{Name: "llvm.mips.fslt.d", Opcode: 0x37b},
+		{Name: "llvm.mips.fslt.w", Opcode: 0x37a},
+		{Name: "llvm.mips.fsne.d", Opcode: 0x383},
+		{Name: "llvm.mips.fsne.w", Opcode: 0x382},
+		{Name: "llvm.mips.fsor.d", Opcode: 0x387},
+		{Name: "llvm.mips.fsor.w", Opcode: 0x386},
+		{Name: "llvm.mips.fsqrt.d", Opcode: 0x39d},
+		{Name: "llvm.mips.fsqrt.w", Opcode: 0x39c},
+		{Name: "llvm.mips.fsub.d", Opcode: 0x35d},
+		{Name: "llvm.mips.fsub.w", Opcode: 0x35c},
+		{Name: "llvm.mips.fsueq.d", Opcode: 0x38f},
+		{Name: "llvm.mips.fsueq.w", Opcode: 0x38e},
+		{Name: "llvm.mips.fsule.d", Opcode: 0x397},
+		{Name: "llvm.mips.fsule.w", Opcode: 0x396},
+		{Name: "llvm.mips.fsult.d", Opcode: 0x393},
+		{Name: "llvm.mips.fsult.w", Opcode: 0x392},
+		{Name: "llvm.mips.fsun.d", Opcode: 0x38b},
+		{Name: "llvm.mips.fsun.w", Opcode: 0x38a},
+		{Name: "llvm.mips.fsune.d", Opcode: 0x39b},
+		{Name: "llvm.mips.fsune.w", Opcode: 0x39a},
+		{Name: "llvm.mips.ftint.s.d", Opcode: 0x3ad},
+		{Name: "llvm.mips.ftint.s.w", Opcode: 0x3ac},
+		{Name: "llvm.mips.ftint.u.d", Opcode: 0x3af},
+		{Name: "llvm.mips.ftint.u.w", Opcode: 0x3ae},
+		{Name: "llvm.mips.ftq.h", Opcode: 0x3be},
+		{Name: "llvm.mips.ftq.w", Opcode: 0x3bf},
+		{Name: "llvm.mips.ftrunc.s.d", Opcode: 0x3b1},
+		{Name: "llvm.mips.ftrunc.s.w", Opcode: 0x3b0},
+		{Name: "llvm.mips.ftrunc.u.d", Opcode: 0x3b3},
+		{Name: "llvm.mips.ftrunc.u.w", Opcode: 0x3b2},
+		{Name: "llvm.mips.hadd.s.d", Opcode: 0x29c},
+		{Name: "llvm.mips.hadd.s.h", Opcode: 0x29a},
+		{Name: "llvm.mips.hadd.s.w", Opcode: 0x29b},
+		{Name: "llvm.mips.hadd.u.d", Opcode: 0x29f},
+		{Name: "llvm.mips.hadd.u.h", Opcode: 0x29d},
+		{Name: "llvm.mips.hadd.u.w", Opcode: 0x29e},
+		{Name: "llvm.mips.hsub.s.d", Opcode: 0x2a2},
+		{Name: "llvm.mips.hsub.s.h", Opcode: 0x2a0},
+		{Name: "llvm.mips.hsub.s.w", Opcode: 0x2a1},
+		{Name: "llvm.mips.hsub.u.d", Opcode: 0x2a5},
+		{Name: "llvm.mips.hsub.u.h", Opcode: 0x2a3},
+		{Name: "llvm.mips.hsub.u.w", Opcode: 0x2a4},
+		{Name: "llvm.mips.ilvev.b", Opcode: 0x268},
+		{Name: "llvm.mips.ilvev.d", Opcode: 0x26b},
+		{Name: "llvm.mips.ilvev.h", Opcode: 0x269},
+		{Name: "llvm.mips.ilvev.w", Opcode: 0x26a},
+		{Name: "llvm.mips.ilvl.b", Opcode: 0x274},
+		{Name: "llvm.mips.ilvl.d", Opcode: 0x277},
+		{Name: "llvm.mips.ilvl.h", Opcode: 0x275},
+		{Name: "llvm.mips.ilvl.w", Opcode: 0x276},
+		{Name: "llvm.mips.ilvod.b", Opcode: 0x26c},
+		{Name: "llvm.mips.ilvod.d", Opcode: 0x26f},
+		{Name: "llvm.mips.ilvod.h", Opcode: 0x26d},
+		{Name: "llvm.mips.ilvod.w", Opcode: 0x26e},
+		{Name: "llvm.mips.ilvr.b", Opcode: 0x270},
+		{Name: "llvm.mips.ilvr.d", Opcode: 0x273},
+		{Name: "llvm.mips.ilvr.h", Opcode: 0x271},
+		{Name: "llvm.mips.ilvr.w", Opcode: 0x272},
+		{Name: "llvm.mips.insert.b", Opcode: 0x346},
+		{Name: "llvm.mips.insert.h", Opcode: 0x347},
+		{Name: "llvm.mips.insert.w", Opcode: 0x348},
+		{Name: "llvm.mips.insve.b", Opcode: 0x342},
+		{Name: "llvm.mips.insve.d", Opcode: 0x345},
+		{Name: "llvm.mips.insve.h", Opcode: 0x343},
+		{Name: "llvm.mips.insve.w", Opcode: 0x344},
+		{Name: "llvm.mips.ldi.b", Opcode: 0x32b},
+		{Name: "llvm.mips.ldi.d", Opcode: 0x32e},
+		{Name: "llvm.mips.ldi.h", Opcode: 0x32c},
+		{Name: "llvm.mips.ldi.w", Opcode: 0x32d},
 		{Name: "llvm.mips.lsa", Opcode: 0x19c},
-		{Name: "llvm.mips.madd.q.h", Opcode: 0x34b},
-		{Name: "llvm.mips.madd.q.w", Opcode: 0x34c},
-		{Name: "llvm.mips.maddr.q.h", Opcode: 0x34d},
-		{Name: "llvm.mips.maddr.q.w", Opcode: 0x34e},
-		{Name: "llvm.mips.maddv.b", Opcode: 0x279},
-		{Name: "llvm.mips.maddv.d", Opcode: 0x27c},
-		{Name: "llvm.mips.maddv.h", Opcode: 0x27a},
-		{Name: "llvm.mips.maddv.w", Opcode: 0x27b},
-		{Name: "llvm.mips.max.a.b", Opcode: 0x225},
-		{Name: "llvm.mips.max.a.d", Opcode: 0x228},
-		{Name: "llvm.mips.max.a.h", Opcode: 0x226},
-		{Name: "llvm.mips.max.a.w", Opcode: 0x227},
-		{Name: "llvm.mips.max.s.b", Opcode: 0x215},
-		{Name: "llvm.mips.max.s.d", Opcode: 0x218},
-		{Name: "llvm.mips.max.s.h", Opcode: 0x216},
-		{Name: "llvm.mips.max.s.w", Opcode: 0x217},
-		{Name: "llvm.mips.max.u.b", Opcode: 0x219},
-		{Name: "llvm.mips.max.u.d", Opcode: 0x21c},
-		{Name: "llvm.mips.max.u.h", Opcode: 0x21a},
-		{Name: "llvm.mips.max.u.w", Opcode: 0x21b},
-		{Name: "llvm.mips.maxi.s.b", Opcode: 0x2c3},
-		{Name: "llvm.mips.maxi.s.d", Opcode: 0x2c6},
-		{Name: "llvm.mips.maxi.s.h", Opcode: 0x2c4},
-		{Name: "llvm.mips.maxi.s.w", Opcode: 0x2c5},
-		{Name: "llvm.mips.maxi.u.b", Opcode: 0x2b3},
-		{Name: "llvm.mips.maxi.u.d", Opcode: 0x2b6},
-		{Name: "llvm.mips.maxi.u.h", Opcode: 0x2b4},
-		{Name: "llvm.mips.maxi.u.w", Opcode: 0x2b5},
-		{Name: "llvm.mips.min.a.b", Opcode: 0x229},
-		{Name: "llvm.mips.min.a.d", Opcode: 0x22c},
-		{Name: "llvm.mips.min.a.h", Opcode: 0x22a},
-		{Name: "llvm.mips.min.a.w", Opcode: 0x22b},
-		{Name: "llvm.mips.min.s.b", Opcode: 0x21d},
-		{Name: "llvm.mips.min.s.d", Opcode: 0x220},
-		{Name: "llvm.mips.min.s.h", Opcode: 0x21e},
-		{Name: "llvm.mips.min.s.w", Opcode: 0x21f},
-		{Name: "llvm.mips.min.u.b", Opcode: 0x221},
-		{Name: "llvm.mips.min.u.d", Opcode: 0x224},
-		{Name: "llvm.mips.min.u.h", Opcode: 0x222},
-		{Name: "llvm.mips.min.u.w", Opcode: 0x223},
-		{Name: "llvm.mips.mini.s.b", Opcode: 0x2c7},
-		{Name: "llvm.mips.mini.s.d", Opcode: 0x2ca},
-		{Name: "llvm.mips.mini.s.h", Opcode: 0x2c8},
-		{Name: "llvm.mips.mini.s.w", Opcode: 0x2c9},
-		{Name: "llvm.mips.mini.u.b", Opcode: 0x2b7},
-		{Name: "llvm.mips.mini.u.d", Opcode: 0x2ba},
-		{Name: "llvm.mips.mini.u.h", Opcode: 0x2b8},
-		{Name: "llvm.mips.mini.u.w", Opcode: 0x2b9},
-		{Name: "llvm.mips.mod.s.b", Opcode: 0x1d5},
-		{Name: "llvm.mips.mod.s.d", Opcode: 0x1d8},
-		{Name: "llvm.mips.mod.s.h", Opcode: 0x1d6},
-		{Name: "llvm.mips.mod.s.w", Opcode: 0x1d7},
-		{Name: "llvm.mips.mod.u.b", Opcode: 0x1d9},
-		{Name: "llvm.mips.mod.u.d", Opcode: 0x1dc},
-		{Name: "llvm.mips.mod.u.h", Opcode: 0x1da},
-		{Name: "llvm.mips.mod.u.w", Opcode: 0x1db},
-		{Name: "llvm.mips.move.v", Opcode: 0x1b8},
-		{Name: "llvm.mips.msub.q.h", Opcode: 0x34f},
-		{Name: "llvm.mips.msub.q.w", Opcode: 0x350},
-		{Name: "llvm.mips.msubr.q.h", Opcode: 0x351},
-		{Name: "llvm.mips.msubr.q.w", Opcode: 0x352},
-		{Name: "llvm.mips.msubv.b", Opcode: 0x27d},
-		{Name: "llvm.mips.msubv.d", Opcode: 0x280},
-		{Name: "llvm.mips.msubv.h", Opcode: 0x27e},
-		{Name: "llvm.mips.msubv.w", Opcode: 0x27f},
-		{Name: "llvm.mips.mul.q.h", Opcode: 0x347},
-		{Name: "llvm.mips.mul.q.w", Opcode: 0x348},
-		{Name: "llvm.mips.mulr.q.h", Opcode: 0x349},
-		{Name: "llvm.mips.mulr.q.w", Opcode: 0x34a},
-		{Name: "llvm.mips.mulv.b", Opcode: 0x1c9},
-		{Name: "llvm.mips.mulv.d", Opcode: 0x1cc},
-		{Name: "llvm.mips.mulv.h", Opcode: 0x1ca},
-		{Name: "llvm.mips.mulv.w", Opcode: 0x1cb},
-		{Name: "llvm.mips.nloc.b", Opcode: 0x320},
-		{Name: "llvm.mips.nloc.d", Opcode: 0x323},
-		{Name: "llvm.mips.nloc.h", Opcode: 0x321},
-		{Name: "llvm.mips.nloc.w", Opcode: 0x322},
-		{Name: "llvm.mips.nlzc.b", Opcode: 0x31c},
-		{Name: "llvm.mips.nlzc.d", Opcode: 0x31f},
-		{Name: "llvm.mips.nlzc.h", Opcode: 0x31d},
-		{Name: "llvm.mips.nlzc.w", Opcode: 0x31e},
-		{Name: "llvm.mips.nor.v", Opcode: 0x30d},
-		{Name: "llvm.mips.nori.b", Opcode: 0x314},
-		{Name: "llvm.mips.or.v", Opcode: 0x30b},
-		{Name: "llvm.mips.ori.b", Opcode: 0x312},
-		{Name: "llvm.mips.pckev.b", Opcode: 0x271},
-		{Name: "llvm.mips.pckev.d", Opcode: 0x274},
-		{Name: "llvm.mips.pckev.h", Opcode: 0x272},
-		{Name: "llvm.mips.pckev.w", Opcode: 0x273},
-		{Name: "llvm.mips.pckod.b", Opcode: 0x275},
-		{Name: "llvm.mips.pckod.d", Opcode: 0x278},
-		{Name: "llvm.mips.pckod.h", Opcode: 0x276},
-		{Name: "llvm.mips.pckod.w", Opcode: 0x277},
-		{Name: "llvm.mips.pcnt.b", Opcode: 0x318},
-		{Name: "llvm.mips.pcnt.d", Opcode: 0x31b},
-		{Name: "llvm.mips.pcnt.h", Opcode: 0x319},
-		{Name: "llvm.mips.pcnt.w", Opcode: 0x31a},
-		{Name: "llvm.mips.sat.s.b", Opcode: 0x2f7},
-		{Name: "llvm.mips.sat.s.d", Opcode: 0x2fa},
-		{Name: "llvm.mips.sat.s.h", Opcode: 0x2f8},
-		{Name: "llvm.mips.sat.s.w", Opcode: 0x2f9},
-		{Name: "llvm.mips.sat.u.b", Opcode: 0x2fb},
-		{Name: "llvm.mips.sat.u.d", Opcode: 0x2fe},
-		{Name: "llvm.mips.sat.u.h", Opcode: 0x2fc},
-		{Name: "llvm.mips.sat.u.w", Opcode: 0x2fd},
-		{Name: "llvm.mips.shf.b", Opcode: 0x307},
-		{Name: "llvm.mips.shf.h", Opcode: 0x308},
-		{Name: "llvm.mips.shf.w", Opcode: 0x309},
-		{Name: "llvm.mips.sld.b", Opcode: 0x333},
-		{Name: "llvm.mips.sld.d", Opcode: 0x336},
-		{Name: "llvm.mips.sld.h", Opcode: 0x334},
-		{Name: "llvm.mips.sld.w", Opcode: 0x335},
-		{Name: "llvm.mips.sldi.b", Opcode: 0x337},
-		{Name: "llvm.mips.sldi.d", Opcode: 0x33a},
-		{Name: "llvm.mips.sldi.h", Opcode: 0x338},
-		{Name: "llvm.mips.sldi.w", Opcode: 0x339},
-		{Name: "llvm.mips.sll.b", Opcode: 0x241},
-		{Name: "llvm.mips.sll.d", Opcode: 0x244},
-		{Name: "llvm.mips.sll.h", Opcode: 0x242},
-		{Name: "llvm.mips.sll.w", Opcode: 0x243},
-		{Name: "llvm.mips.slli.b", Opcode: 0x2d7},
-		{Name: "llvm.mips.slli.d", Opcode: 0x2da},
-		{Name: "llvm.mips.slli.h", Opcode: 0x2d8},
-		{Name: "llvm.mips.slli.w", Opcode: 0x2d9},
-		{Name: "llvm.mips.splat.b", Opcode: 0x32b},
-		{Name: "llvm.mips.splat.d", Opcode: 0x32e},
-		{Name: "llvm.mips.splat.h", Opcode: 0x32c},
-		{Name: "llvm.mips.splat.w", Opcode: 0x32d},
-		{Name: "llvm.mips.splati.b", Opcode: 0x32f},
-		{Name: "llvm.mips.splati.d", Opcode: 0x332},
-		{Name: "llvm.mips.splati.h", Opcode: 0x330},
-		{Name: "llvm.mips.splati.w", Opcode: 0x331},
-		{Name: "llvm.mips.sra.b", Opcode: 0x249},
-		{Name: "llvm.mips.sra.d", Opcode: 0x24c},
-		{Name: "llvm.mips.sra.h", Opcode: 0x24a},
-		{Name: "llvm.mips.sra.w", Opcode: 0x24b},
-		{Name: "llvm.mips.srai.b", Opcode: 0x2df},
-		{Name: "llvm.mips.srai.d", Opcode: 0x2e2},
-		{Name: "llvm.mips.srai.h", Opcode: 0x2e0},
-		{Name: "llvm.mips.srai.w", Opcode: 0x2e1},
-		{Name: "llvm.mips.srar.b", Opcode: 0x251},
-		{Name: "llvm.mips.srar.d", Opcode: 0x254},
-		{Name: "llvm.mips.srar.h", Opcode: 0x252},
-		{Name: "llvm.mips.srar.w", Opcode: 0x253},
-		{Name: "llvm.mips.srari.b", Opcode: 0x2e7},
-		{Name: "llvm.mips.srari.d", Opcode: 0x2ea},
-		{Name: "llvm.mips.srari.h", Opcode: 0x2e8},
-		{Name: "llvm.mips.srari.w", Opcode: 0x2e9},
-		{Name: "llvm.mips.srl.b", Opcode: 0x245},
-		{Name: "llvm.mips.srl.d", Opcode: 0x248},
-		{Name: "llvm.mips.srl.h", Opcode: 0x246},
-		{Name: "llvm.mips.srl.w", Opcode: 0x247},
-		{Name: "llvm.mips.srli.b", Opcode: 0x2db},
-		{Name: "llvm.mips.srli.d", Opcode: 0x2de},
-		{Name: "llvm.mips.srli.h", Opcode: 0x2dc},
-		{Name: "llvm.mips.srli.w", Opcode: 0x2dd},
-		{Name: "llvm.mips.srlr.b", Opcode: 0x24d},
-		{Name: "llvm.mips.srlr.d", Opcode: 0x250},
-		{Name: "llvm.mips.srlr.h", Opcode: 0x24e},
-		{Name: "llvm.mips.srlr.w", Opcode: 0x24f},
-		{Name: "llvm.mips.srlri.b", Opcode: 0x2e3},
-		{Name: "llvm.mips.srlri.d", Opcode: 0x2e6},
-		{Name: "llvm.mips.srlri.h", Opcode: 0x2e4},
-		{Name: "llvm.mips.srlri.w", Opcode: 0x2e5},
-		{Name: "llvm.mips.subs.s.b", Opcode: 0x1ed},
-		{Name: "llvm.mips.subs.s.d", Opcode: 0x1f0},
-		{Name: "llvm.mips.subs.s.h", Opcode: 0x1ee},
-		{Name: "llvm.mips.subs.s.w", Opcode: 0x1ef},
-		{Name: "llvm.mips.subs.u.b", Opcode: 0x1f1},
-		{Name: "llvm.mips.subs.u.d", Opcode: 0x1f4},
-		{Name: "llvm.mips.subs.u.h", Opcode: 0x1f2},
-		{Name: "llvm.mips.subs.u.w", Opcode: 0x1f3},
-		{Name: "llvm.mips.subsus.u.b", Opcode: 0x1f5},
-		{Name: "llvm.mips.subsus.u.d", Opcode: 0x1f8},
-		{Name: "llvm.mips.subsus.u.h", Opcode: 0x1f6},
-		{Name: "llvm.mips.subsus.u.w", Opcode: 0x1f7},
-		{Name: "llvm.mips.subsuu.s.b", Opcode: 0x1f9},
-		{Name: "llvm.mips.subsuu.s.d", Opcode: 0x1fc},
-		{Name: "llvm.mips.subsuu.s.h", Opcode: 0x1fa},
-		{Name: "llvm.mips.subsuu.s.w", Opcode: 0x1fb},
-		{Name: "llvm.mips.subv.b", Opcode: 0x1c5},
-		{Name: "llvm.mips.subv.d", Opcode: 0x1c8},
-		{Name: "llvm.mips.subv.h", Opcode: 0x1c6},
-		{Name: "llvm.mips.subv.w", Opcode: 0x1c7},
-		{Name: "llvm.mips.subvi.b", Opcode: 0x2af},
-		{Name: "llvm.mips.subvi.d", Opcode: 0x2b2},
-		{Name: "llvm.mips.subvi.h", Opcode: 0x2b0},
-		{Name: "llvm.mips.subvi.w", Opcode: 0x2b1},
-		{Name: "llvm.mips.vshf.b", Opcode: 0x289},
-		{Name: "llvm.mips.vshf.d", Opcode: 0x28c},
-		{Name: "llvm.mips.vshf.h", Opcode: 0x28a},
-		{Name: "llvm.mips.vshf.w", Opcode: 0x28b},
-		{Name: "llvm.mips.xor.v", Opcode: 0x30c},
-		{Name: "llvm.mips.xori.b", Opcode: 0x313},
+		{Name: "llvm.mips.madd.q.h", Opcode: 0x352},
+		{Name: "llvm.mips.madd.q.w", Opcode: 0x353},
+		{Name: "llvm.mips.maddr.q.h", Opcode: 0x354},
+		{Name: "llvm.mips.maddr.q.w", Opcode: 0x355},
+		{Name: "llvm.mips.maddv.b", Opcode: 0x280},
+		{Name: "llvm.mips.maddv.d", Opcode: 0x283},
+		{Name: "llvm.mips.maddv.h", Opcode: 0x281},
+		{Name: "llvm.mips.maddv.w", Opcode: 0x282},
+		{Name: "llvm.mips.max.a.b", Opcode: 0x22c},
+		{Name: "llvm.mips.max.a.d", Opcode: 0x22f},
+		{Name: "llvm.mips.max.a.h", Opcode: 0x22d},
+		{Name: "llvm.mips.max.a.w", Opcode: 0x22e},
+		{Name: "llvm.mips.max.s.b", Opcode: 0x21c},
+		{Name: "llvm.mips.max.s.d", Opcode: 0x21f},
+		{Name: "llvm.mips.max.s.h", Opcode: 0x21d},
+		{Name: "llvm.mips.max.s.w", Opcode: 0x21e},
+		{Name: "llvm.mips.max.u.b", Opcode: 0x220},
+		{Name: "llvm.mips.max.u.d", Opcode: 0x223},
+		{Name: "llvm.mips.max.u.h", Opcode: 0x221},
+		{Name: "llvm.mips.max.u.w", Opcode: 0x222},
+		{Name: "llvm.mips.maxi.s.b", Opcode: 0x2ca},
+		{Name: "llvm.mips.maxi.s.d", Opcode: 0x2cd},
+		{Name: "llvm.mips.maxi.s.h", Opcode: 0x2cb},
+		{Name: "llvm.mips.maxi.s.w", Opcode: 0x2cc},
+		{Name: "llvm.mips.maxi.u.b", Opcode: 0x2ba},
+		{Name: "llvm.mips.maxi.u.d", Opcode: 0x2bd},
+		{Name: "llvm.mips.maxi.u.h", Opcode: 0x2bb},
+		{Name: "llvm.mips.maxi.u.w", Opcode: 0x2bc},
+		{Name: "llvm.mips.min.a.b", Opcode: 0x230},
+		{Name: "llvm.mips.min.a.d", Opcode: 0x233},
+		{Name: "llvm.mips.min.a.h", Opcode: 0x231},
+		{Name: "llvm.mips.min.a.w", Opcode: 0x232},
+		{Name: "llvm.mips.min.s.b", Opcode: 0x224},
+		{Name: "llvm.mips.min.s.d", Opcode: 0x227},
+		{Name: "llvm.mips.min.s.h", Opcode: 0x225},
+		{Name: "llvm.mips.min.s.w", Opcode: 0x226},
+		{Name: "llvm.mips.min.u.b", Opcode: 0x228},
+		{Name: "llvm.mips.min.u.d", Opcode: 0x22b},
+		{Name: "llvm.mips.min.u.h", Opcode: 0x229},
+		{Name: "llvm.mips.min.u.w", Opcode: 0x22a},
+		{Name: "llvm.mips.mini.s.b", Opcode: 0x2ce},
+		{Name: "llvm.mips.mini.s.d", Opcode: 0x2d1},
+		{Name: "llvm.mips.mini.s.h", Opcode: 0x2cf},
+		{Name: "llvm.mips.mini.s.w", Opcode: 0x2d0},
+		{Name: "llvm.mips.mini.u.b", Opcode: 0x2be},
+		{Name: "llvm.mips.mini.u.d", Opcode: 0x2c1},
+		{Name: "llvm.mips.mini.u.h", Opcode: 0x2bf},
+		{Name: "llvm.mips.mini.u.w", Opcode: 0x2c0},
+		{Name: "llvm.mips.mod.s.b", Opcode: 0x1dc},
+		{Name: "llvm.mips.mod.s.d", Opcode: 0x1df},
+		{Name: "llvm.mips.mod.s.h", Opcode: 0x1dd},
+		{Name: "llvm.mips.mod.s.w", Opcode: 0x1de},
+		{Name: "llvm.mips.mod.u.b", Opcode: 0x1e0},
+		{Name: "llvm.mips.mod.u.d", Opcode: 0x1e3},
+		{Name: "llvm.mips.mod.u.h", Opcode: 0x1e1},
+		{Name: "llvm.mips.mod.u.w", Opcode: 0x1e2},
+		{Name: "llvm.mips.move.v", Opcode: 0x1bf},
+		{Name: "llvm.mips.msub.q.h", Opcode: 0x356},
+		{Name: "llvm.mips.msub.q.w", Opcode: 0x357},
+		{Name: "llvm.mips.msubr.q.h", Opcode: 0x358},
+		{Name: "llvm.mips.msubr.q.w", Opcode: 0x359},
+		{Name: "llvm.mips.msubv.b", Opcode: 0x284},
+		{Name: "llvm.mips.msubv.d", Opcode: 0x287},
+		{Name: "llvm.mips.msubv.h", Opcode: 0x285},
+		{Name: "llvm.mips.msubv.w", Opcode: 0x286},
+		{Name: "llvm.mips.mul.q.h", Opcode: 0x34e},
+		{Name: "llvm.mips.mul.q.w", Opcode: 0x34f},
+		{Name: "llvm.mips.mulr.q.h", Opcode: 0x350},
+		{Name: "llvm.mips.mulr.q.w", Opcode: 0x351},
+		{Name: "llvm.mips.mulv.b", Opcode: 0x1d0},
+		{Name: "llvm.mips.mulv.d", Opcode: 0x1d3},
+		{Name: "llvm.mips.mulv.h", Opcode: 0x1d1},
+		{Name: "llvm.mips.mulv.w", Opcode: 0x1d2},
+		{Name: "llvm.mips.nloc.b", Opcode: 0x327},
+		{Name: "llvm.mips.nloc.d", Opcode: 0x32a},
+		{Name: "llvm.mips.nloc.h", Opcode: 0x328},
+		{Name: "llvm.mips.nloc.w", Opcode: 0x329},
+		{Name: "llvm.mips.nlzc.b", Opcode: 0x323},
+		{Name: "llvm.mips.nlzc.d", Opcode: 0x326},
+		{Name: "llvm.mips.nlzc.h", Opcode: 0x324},
+		{Name: "llvm.mips.nlzc.w", Opcode: 0x325},
+		{Name: "llvm.mips.nor.v", Opcode: 0x314},
+		{Name: "llvm.mips.nori.b", Opcode: 0x31b},
+		{Name: "llvm.mips.or.v", Opcode: 0x312},
+		{Name: "llvm.mips.ori.b", Opcode: 0x319},
+		{Name: "llvm.mips.pckev.b", Opcode: 0x278},
+		{Name: "llvm.mips.pckev.d", Opcode: 0x27b},
+		{Name: "llvm.mips.pckev.h", Opcode: 0x279},
+		{Name: "llvm.mips.pckev.w", Opcode: 0x27a},
+		{Name: "llvm.mips.pckod.b", Opcode: 0x27c},
+		{Name: "llvm.mips.pckod.d", Opcode: 0x27f},
+		{Name: "llvm.mips.pckod.h", Opcode: 0x27d},
+		{Name: "llvm.mips.pckod.w", Opcode: 0x27e},
+		{Name: "llvm.mips.pcnt.b", Opcode: 0x31f},
+		{Name: "llvm.mips.pcnt.d", Opcode: 0x322},
+		{Name: "llvm.mips.pcnt.h", Opcode: 0x320},
+		{Name: "llvm.mips.pcnt.w", Opcode: 0x321},
+		{Name: "llvm.mips.sat.s.b", Opcode: 0x2fe},
+		{Name: "llvm.mips.sat.s.d", Opcode: 0x301},
+		{Name: "llvm.mips.sat.s.h", Opcode: 0x2ff},
+		{Name: "llvm.mips.sat.s.w", Opcode: 0x300},
+		{Name: "llvm.mips.sat.u.b", Opcode: 0x302},
+		{Name: "llvm.mips.sat.u.d", Opcode: 0x305},
+		{Name: "llvm.mips.sat.u.h", Opcode: 0x303},
+		{Name: "llvm.mips.sat.u.w", Opcode: 0x304},
+		{Name: "llvm.mips.shf.b", Opcode: 0x30e},
+		{Name: "llvm.mips.shf.h", Opcode: 0x30f},
+		{Name: "llvm.mips.shf.w", Opcode: 0x310},
+		{Name: "llvm.mips.sld.b", Opcode: 0x33a},
+		{Name: "llvm.mips.sld.d", Opcode: 0x33d},
+		{Name: "llvm.mips.sld.h", Opcode: 0x33b},
+		{Name: "llvm.mips.sld.w", Opcode: 0x33c},
+		{Name: "llvm.mips.sldi.b", Opcode: 0x33e},
+		{Name: "llvm.mips.sldi.d", Opcode: 0x341},
+		{Name: "llvm.mips.sldi.h", Opcode: 0x33f},
+		{Name: "llvm.mips.sldi.w", Opcode: 0x340},
+		{Name: "llvm.mips.sll.b", Opcode: 0x248},
+		{Name: "llvm.mips.sll.d", Opcode: 0x24b},
+		{Name: "llvm.mips.sll.h", Opcode: 0x249},
+		{Name: "llvm.mips.sll.w", Opcode: 0x24a},
+		{Name: "llvm.mips.slli.b", Opcode: 0x2de},
+		{Name: "llvm.mips.slli.d", Opcode: 0x2e1},
+		{Name: "llvm.mips.slli.h", Opcode: 0x2df},
+		{Name: "llvm.mips.slli.w", Opcode: 0x2e0},
+		{Name: "llvm.mips.splat.b", Opcode: 0x332},
+		{Name: "llvm.mips.splat.d", Opcode: 0x335},
+		{Name: "llvm.mips.splat.h", Opcode: 0x333},
+		{Name: "llvm.mips.splat.w", Opcode: 0x334},
+		{Name: "llvm.mips.splati.b", Opcode: 0x336},
+		{Name: "llvm.mips.splati.d", Opcode: 0x339},
+		{Name: "llvm.mips.splati.h", Opcode: 0x337},
+		{Name: "llvm.mips.splati.w", Opcode: 0x338},
+		{Name: "llvm.mips.sra.b", Opcode: 0x250},
+		{Name: "llvm.mips.sra.d", Opcode: 0x253},
+		{Name: "llvm.mips.sra.h", Opcode: 0x251},
+		{Name: "llvm.mips.sra.w", Opcode: 0x252},
+		{Name: "llvm.mips.srai.b", Opcode: 0x2e6},
+		{Name: "llvm.mips.srai.d", Opcode: 0x2e9},
+		{Name: "llvm.mips.srai.h", Opcode: 0x2e7},
+		{Name: "llvm.mips.srai.w", Opcode: 0x2e8},
+		{Name: "llvm.mips.srar.b", Opcode: 0x258},
+		{Name: "llvm.mips.srar.d", Opcode: 0x25b},
+		{Name: "llvm.mips.srar.h", Opcode: 0x259},
+		{Name: "llvm.mips.srar.w", Opcode: 0x25a},
+		{Name: "llvm.mips.srari.b", Opcode: 0x2ee},
+		{Name: "llvm.mips.srari.d", Opcode: 0x2f1},
+		{Name: "llvm.mips.srari.h", Opcode: 0x2ef},
+		{Name: "llvm.mips.srari.w", Opcode: 0x2f0},
+		{Name: "llvm.mips.srl.b", Opcode: 0x24c},
+		{Name: "llvm.mips.srl.d", Opcode: 0x24f},
+		{Name: "llvm.mips.srl.h", Opcode: 0x24d},
+		{Name: "llvm.mips.srl.w", Opcode: 0x24e},
+		{Name: "llvm.mips.srli.b", Opcode: 0x2e2},
+		{Name: "llvm.mips.srli.d", Opcode: 0x2e5},
+		{Name: "llvm.mips.srli.h", Opcode: 0x2e3},
+		{Name: "llvm.mips.srli.w", Opcode: 0x2e4},
+		{Name: "llvm.mips.srlr.b", Opcode: 0x254},
+		{Name: "llvm.mips.srlr.d", Opcode: 0x257},
+		{Name: "llvm.mips.srlr.h", Opcode: 0x255},
+		{Name: "llvm.mips.srlr.w", Opcode: 0x256},
+		{Name: "llvm.mips.srlri.b", Opcode: 0x2ea},
+		{Name: "llvm.mips.srlri.d", Opcode: 0x2ed},
+		{Name: "llvm.mips.srlri.h", Opcode: 0x2eb},
+		{Name: "llvm.mips.srlri.w", Opcode: 0x2ec},
+		{Name: "llvm.mips.subs.s.b", Opcode: 0x1f4},
+		{Name: "llvm.mips.subs.s.d", Opcode: 0x1f7},
+		{Name: "llvm.mips.subs.s.h", Opcode: 0x1f5},
+		{Name: "llvm.mips.subs.s.w", Opcode: 0x1f6},
+		{Name: "llvm.mips.subs.u.b", Opcode: 0x1f8},
+		{Name: "llvm.mips.subs.u.d", Opcode: 0x1fb},
+		{Name: "llvm.mips.subs.u.h", Opcode: 0x1f9},
+		{Name: "llvm.mips.subs.u.w", Opcode: 0x1fa},
+		{Name: "llvm.mips.subsus.u.b", Opcode: 0x1fc},
+		{Name: "llvm.mips.subsus.u.d", Opcode: 0x1ff},
+		{Name: "llvm.mips.subsus.u.h", Opcode: 0x1fd},
+		{Name: "llvm.mips.subsus.u.w", Opcode: 0x1fe},
+		{Name: "llvm.mips.subsuu.s.b", Opcode: 0x200},
+		{Name: "llvm.mips.subsuu.s.d", Opcode: 0x203},
+		{Name: "llvm.mips.subsuu.s.h", Opcode: 0x201},
+		{Name: "llvm.mips.subsuu.s.w", Opcode: 0x202},
+		{Name: "llvm.mips.subv.b", Opcode: 0x1cc},
+		{Name: "llvm.mips.subv.d", Opcode: 0x1cf},
+		{Name: "llvm.mips.subv.h", Opcode: 0x1cd},
+		{Name: "llvm.mips.subv.w", Opcode: 0x1ce},
+		{Name: "llvm.mips.subvi.b", Opcode: 0x2b6},
+		{Name: "llvm.mips.subvi.d", Opcode: 0x2b9},
+		{Name: "llvm.mips.subvi.h", Opcode: 0x2b7},
+		{Name: "llvm.mips.subvi.w", Opcode: 0x2b8},
+		{Name: "llvm.mips.vshf.b", Opcode: 0x290},
+		{Name: "llvm.mips.vshf.d", Opcode: 0x293},
+		{Name: "llvm.mips.vshf.h", Opcode: 0x291},
+		{Name: "llvm.mips.vshf.w", Opcode: 0x292},
+		{Name: "llvm.mips.xor.v", Opcode: 0x313},
+		{Name: "llvm.mips.xori.b", Opcode: 0x31a},
 	},
 }
 
@@ -2603,6 +2619,8 @@ var signatures = [...]mach.Signature{
 	{Operands: []mach.OperandInfo{{Type: 0x1, Class: 0x1}, {Type: 0x1, Class: 0x1}, {Type: 0x2, Bits: 0x9, Signed: true}}, NumDefs: 1},
 	{Operands: []mach.OperandInfo{{Type: 0x1, Class: 0x1}, {Type: 0x1, Class: 0x1, Tied: 0x1}, {Type: 0x1, Class: 0x1}, {Type: 0x2, Bits: 0x10, Signed: true}}, NumDefs: 1},
 	{Operands: []mach.OperandInfo{{Type: 0x1, Class: 0x1}, {Type: 0x1, Class: 0x1, Tied: 0x1}, {Type: 0x1, Class: 0x1}, {Type: 0x2, Bits: 0x9, Signed: true}}, NumDefs: 1},
+	{Operands: []mach.OperandInfo{{Type: 0x1, Class: 0x1, EarlyClobber: true}, {Type: 0x1, Class: 0x1}, {Type: 0x1, Class: 0x1}, {Type: 0x1, Class: 0x1}}, NumDefs: 1},
+	{Operands: []mach.OperandInfo{{Type: 0x1, Class: 0x1, EarlyClobber: true}, {Type: 0x1, Class: 0x1}, {Type: 0x1, Class: 0x1}}, NumDefs: 1},
 	{Operands: []mach.OperandInfo{{Type: 0x2, Bits: 0x5}, {Type: 0x1, Class: 0x1}, {Type: 0x2, Bits: 0x10, Signed: true}}},
 	{Operands: []mach.OperandInfo{{Type: 0x2, Bits: 0x5}, {Type: 0x1, Class: 0x1}, {Type: 0x2, Bits: 0x9, Signed: true}}},
 	{Operands: []mach.OperandInfo{{Type: 0x1, Class: 0x1}, {Type: 0x1, Class: 0x1}, {Type: 0x2, Bits: 0xa}}},

@@ -41,6 +41,7 @@ var Target = pipeline.Target{
 		AfterSelection:   []*mir.Pass{finalizeSelection},
 		BeforeAllocation: []*mir.Pass{orientMoves, expandBeforeAllocation},
 		BeforePlacement:  []*mir.Pass{expandAfterAllocation},
+		BeforeRelaxation: []*mir.Pass{expandAtomics},
 		AfterRelaxation:  []*mir.Pass{fillDelaySlots},
 	},
 	Subtarget: subtargetWith,
@@ -99,7 +100,7 @@ func (s *subtarget) selection() *isel.Target {
 func (*subtarget) preparation() *prepare.Target {
 	const loopRegisters = 22
 	return &prepare.Target{
-		AtomicBits: 32, AtomicFences: true, CheapBranches: true, Registers: loopRegisters,
+		AtomicBits: 32, AtomicFences: true, NativeAtomics: true, CheapBranches: true, Registers: loopRegisters,
 		LegalOffset: func(access *ir.Type, offset int64) bool { return simm16(offset) },
 	}
 }

@@ -36,7 +36,7 @@ func (b *Builder) memoryInstruction(v ir.Value, in *ir.Inst) {
 		old := b.atomicUpdate(dag.AtomicCmpSwap, in, expected, b.value(in.Args[2]))
 		b.setAll(v, old, d.Compare(vt.I1, old, expected, dag.SetEQ))
 	case ir.OpAtomicRMW:
-		b.set(v, b.atomicUpdate(dag.AtomicRMW, in, b.value(in.Args[1])))
+		b.set(v, b.atomicUpdate(atomicNodes[in.RMW], in, b.value(in.Args[1])))
 	default:
 		b.nextUnnamed(v, in)
 	}
@@ -98,14 +98,17 @@ func (b *Builder) store(in *ir.Inst) {
 	}
 }
 
+// atomicNodes holds the updates that preparation may leave to the target.
+var atomicNodes = [...]dag.Op{
+	ir.RMWXchg: dag.AtomicSwap, ir.RMWAdd: dag.AtomicLoadAdd, ir.RMWSub: dag.AtomicLoadSub,
+	ir.RMWAnd: dag.AtomicLoadAnd, ir.RMWOr: dag.AtomicLoadOr, ir.RMWXor: dag.AtomicLoadXor,
+}
+
 func (b *Builder) atomicUpdate(op dag.Op, in *ir.Inst, operands ...dag.Value) dag.Value {
 	t := b.d.Type(operands[0])
 	place := b.accessPlace(in.Args[0], in, b.body.TypeOf(in.Args[1]))
-	payload := dag.Payload{Access: b.d.NewAccess(t, place.Access(b.d, t, mir.MemLoad|mir.MemStore))}
-	if op == dag.AtomicRMW {
-		payload.Operand.Imm = int64(in.RMW)
-	}
-	return b.effect(b.d.Make(op, withChain(t), payload, 0, append([]dag.Value{b.afterLoads(), place.Address}, operands...)...))
+	access := b.d.NewAccess(t, place.Access(b.d, t, mir.MemLoad|mir.MemStore))
+	return b.effect(b.d.MemoryNode(op, withChain(t), access, append([]dag.Value{b.afterLoads(), place.Address}, operands...)...))
 }
 
 // exclusiveAccess builds a load-linked or a store-conditional, which moves a value of type t.

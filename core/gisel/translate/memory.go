@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"dagbolt/core/apint"
+	"dagbolt/core/dag"
 	"dagbolt/core/gisel/generic"
 	"dagbolt/core/ir"
 	"dagbolt/core/ir/intrinsic"
@@ -44,6 +45,12 @@ func (t *Translator) memoryInstruction(v ir.Value, in *ir.Inst) {
 		} else {
 			t.Emit(generic.Fence, mir.Imm(int64(in.Ordering)))
 		}
+	case ir.OpCmpXchg:
+		expected := t.value(in.Args[1])
+		old := t.atomicUpdate(generic.AtomicCmpXchg, in, expected, t.value(in.Args[2]))
+		t.set(v, old, t.Compare(dag.SetEQ, old, expected))
+	case ir.OpAtomicRMW:
+		t.set(v, t.atomicUpdate(atomicOpcodes[in.RMW], in, t.value(in.Args[1])))
 	case ir.OpVAArg:
 		for _, member := range t.members(in.Type) {
 			regs = append(regs, t.nextUnnamed(t.place(in.Args[0], wordBytes), member.Type))
@@ -52,6 +59,19 @@ func (t *Translator) memoryInstruction(v ir.Value, in *ir.Inst) {
 	default:
 		t.Fail("the %s instruction", in.Op)
 	}
+}
+
+// atomicOpcodes holds the updates that preparation may leave to the target.
+var atomicOpcodes = [...]mach.Opcode{
+	ir.RMWXchg: generic.AtomicXchg, ir.RMWAdd: generic.AtomicAdd, ir.RMWSub: generic.AtomicSub,
+	ir.RMWAnd: generic.AtomicAnd, ir.RMWOr: generic.AtomicOr, ir.RMWXor: generic.AtomicXor,
+}
+
+func (t *Translator) atomicUpdate(op mach.Opcode, in *ir.Inst, operands ...mach.Reg) mach.Reg {
+	typ := t.body.TypeOf(in.Args[1])
+	old := t.Op(op, typ.VT, append([]mach.Reg{t.value(in.Args[0])}, operands...)...)
+	t.Describe(t.fn.AccessMem(in.Args[0], in, typ), typ.VT.Bytes(), mir.MemLoad|mir.MemStore)
+	return old
 }
 
 // dynamicAlloca lowers the stack pointer. The frame lowering of a function with such objects opens space at each call.
@@ -93,13 +113,6 @@ func (t *Translator) memoryIntrinsic(v ir.Value, in *ir.Inst, args []ir.Value) b
 		t.set(v, t.Load(vt.Pointer, t.place(args[1], wordBytes)))
 	case intrinsic.Gcwrite:
 		t.Store(t.value(args[0]), t.place(args[2], wordBytes))
-	case intrinsic.DagboltLoadLinked:
-		t.set(v, t.Op(generic.LoadLinked, in.Type.VT, t.value(args[0])))
-		t.Describe(volatile, wordBytes, mir.MemLoad)
-	case intrinsic.DagboltStoreConditional:
-		stored := t.Op(generic.StoreConditional, generic.Word, t.value(args[1]), t.value(args[0]))
-		t.Describe(volatile, wordBytes, mir.MemStore)
-		t.set(v, t.Op(generic.Trunc, vt.I1, stored))
 	case intrinsic.VAStart:
 		t.Emit(generic.VAStart, mir.Reg(t.value(args[0])))
 	case intrinsic.VACopy:
