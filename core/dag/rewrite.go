@@ -85,10 +85,15 @@ func (d *DAG) ReplaceNode(old Value, new ...Value) {
 	if len(new) != d.NumResults(old) {
 		panic("dag: the replacement of a " + d.OpName(d.Op(old)) + " node has another number of results")
 	}
+	// A user may come to equal the old node, as x*x does in (x*x)*x when x replaces x*x, and must not bring it back to life.
+	d.unhash(old)
 	for i, v := range new {
 		if v != None {
 			d.redirect(old.Result(i), v)
 		}
+	}
+	if !d.IsDead(old) && d.nodes[old>>resultBits].state&hashed == 0 {
+		d.rehash(old)
 	}
 	d.mergeTwins()
 }

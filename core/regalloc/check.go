@@ -156,6 +156,10 @@ func (c *checker) stepBack(in *mir.Instr, d *demand) (open, right bool) {
 				return false, d.kind == repeated || d.kind == inUnit && d.unit == unit || in.Op == mach.IMPLICIT_DEF
 			}
 		}
+		if o.Is(mir.Undef) {
+			// The other lane is undefined here, so whatever it holds is right.
+			return false, true
+		}
 	}
 	if int(in.ID) < len(c.before) {
 		*d = c.afterClobbers(in, *d)

@@ -80,7 +80,7 @@ func declareShortVectors(l *dag.Legality) {
 func isShortVectorOperation(d *dag.DAG, n dag.Value) bool {
 	t := d.Type(n)
 	switch d.Op(n) {
-	case dag.Load:
+	case dag.Load, dag.Bitcast:
 		return false
 	case dag.SetCC, dag.ExtractVectorElt, dag.VecReduceOr, dag.VecReduceAnd, dag.SignExtend, dag.ZeroExtend, dag.AnyExtend:
 		t = d.Type(d.Arg(n, 0))

@@ -226,6 +226,10 @@ func (p *pass) inRuns(n dag.Value, data vt.Type) (dag.Value, *trace.Rule) {
 	if p.NumResults(n) > 1 || !isLogic && (data == vt.None || isMask(p.Type(p.Arg(n, 0))) && !isExtension(op)) {
 		return dag.None, nil
 	}
+	if p.isWideMask(t) && !isLogic && op != dag.SetCC && op != dag.IsFPClass {
+		// A conversion in wider lanes would give 1 for true, and not fill the lane.
+		return dag.None, nil
+	}
 	if data == vt.None {
 		data = p.pieceType(p.vectorOf(p.Arg(n, p.NumArgs(n)-1)))
 		data = pick.If(data == vt.None, p.naturalPiece(t), data)
