@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"unicode/utf8"
 
 	"dagbolt/core/diag"
 	"dagbolt/core/options"
@@ -64,7 +65,9 @@ func (j *job) pickFunction(at view.Selection) (*function, error) {
 	var names []string
 	for i := range j.functions {
 		f := &j.functions[i]
-		if f.global.Name == at.Function || at.Function == "" && (at.Line <= f.global.LastLine || i == len(j.functions)-1) {
+		// A name that has been through JSON has U+FFFD for each byte that is not UTF-8.
+		isNamed := f.global.Name == at.Function || !utf8.ValidString(f.global.Name) && string([]rune(f.global.Name)) == at.Function
+		if isNamed || at.Function == "" && (at.Line <= f.global.LastLine || i == len(j.functions)-1) {
 			return f, nil
 		}
 		names = append(names, f.global.Name)

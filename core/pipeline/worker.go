@@ -74,7 +74,7 @@ const (
 
 // attempt takes a function through the passes, or as far as its history wants.
 func (w *worker) attempt(j *job, passes []pass, f *function, h *history) (result *compiled) {
-	w.job, w.subtarget, w.history, w.body, w.passName = j, f.subtarget, h, nil, ""
+	w.job, w.subtarget, w.history, w.body, w.passName = j, f.subtarget, h, nil, "parser"
 	defer func() {
 		if failure := recover(); failure != nil {
 			result = &compiled{diagnostics: []view.Diagnostic{w.diagnose(f.global, failure)}}
