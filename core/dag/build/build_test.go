@@ -24,6 +24,7 @@ var needContext = []intrinsic.ID{
 	intrinsic.DbgAssign, intrinsic.DbgDeclare, intrinsic.DbgLabel, intrinsic.DbgValue, intrinsic.ReadRegister,
 	intrinsic.ReadVolatileRegister, intrinsic.WriteRegister, intrinsic.InvariantStart, intrinsic.InvariantEnd,
 	intrinsic.MemcpyInline, intrinsic.MemsetInline, intrinsic.MemsetPattern, intrinsic.VAStart, intrinsic.SetRounding,
+	intrinsic.DagboltLoadLinked, intrinsic.DagboltStoreConditional,
 }
 
 // typesFor chooses a type for each letter of an intrinsic's signature.
