@@ -1,6 +1,7 @@
 import type { Result } from "./types.js";
 
 const decoder = new TextDecoder();
+const strictDecoder = new TextDecoder("utf-8", { fatal: true });
 
 /** The line columns in the order in which wasm/reply.go writes them. */
 const columnNames = ["kind", "source", "cause", "opcode", "block", "node", "slot"] as const;
@@ -8,12 +9,24 @@ const columnNames = ["kind", "source", "cause", "opcode", "block", "node", "slot
 /** Go writes an empty list as null. Inside a string a quote follows a backslash, so this matches only after a key. */
 const nullList = /([a-z]"):null/g;
 
-function* sections(buffer: ArrayBuffer): Generator<Uint8Array> {
+function* sections(buffer: ArrayBuffer): Generator<Uint8Array<ArrayBuffer>> {
   const view = new DataView(buffer);
   for (let offset = 0; offset < buffer.byteLength; ) {
     const length = view.getUint32(offset, true);
     yield new Uint8Array(buffer, offset + 4, length);
     offset += 4 + length + (-length & 3);
+  }
+}
+
+function setAssembly(result: Result, bytes: Uint8Array<ArrayBuffer>): void {
+  try {
+    result.assembly = strictDecoder.decode(bytes);
+  } catch {
+    result.assembly = decoder.decode(bytes);
+    result.assemblyBytes = bytes.slice();
+    const message =
+      "a name or inline assembly has bytes that are not UTF-8; the text shows \ufffd for them, so assemble a download, not a copy";
+    result.diagnostics.push({ severity: "warning", line: 0, column: 0, message });
   }
 }
 
@@ -24,7 +37,7 @@ export function decodeReply(buffer: ArrayBuffer): unknown {
   if (error !== undefined) throw new TypeError(error);
   if (assembly) {
     const result = value as Result;
-    result.assembly = decoder.decode(assembly);
+    setAssembly(result, assembly);
     columnNames.forEach((name, index) => {
       const column = columns[index];
       if (column) result.lines[name] = new Int32Array(buffer, column.byteOffset, column.length / 4);

@@ -5,6 +5,8 @@ export interface Result {
   /** False when there is an error. `assembly` then holds the functions that did compile, if the module parsed. */
   ok: boolean;
   assembly: string;
+  /** The exact assembly, given only when a name or inline assembly makes it invalid UTF-8, which a string cannot hold. */
+  assemblyBytes?: Uint8Array<ArrayBuffer>;
   /** What the command prints in place of the assembly under -emit, -stop-after, -help or -version. */
   output?: string;
   /** What the command prints to standard error under -print-after, -print-after-all and -debug-only. */
@@ -18,7 +20,7 @@ export interface Result {
   lines: Lines;
 }
 
-/** A message about the source or, when `line` is 0, about the flags. */
+/** A message about the source or, when `line` is 0, about the flags or the output as a whole. */
 export interface Diagnostic {
   severity: "error" | "warning" | "note";
   line: number;

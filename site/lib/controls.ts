@@ -14,14 +14,20 @@ export function symbolButton(symbol: string, name: string, onclick: () => void):
 }
 
 /** Makes a button that copies a text and says so for a moment. */
-export function copyButton(label: string, title: string, text: () => string | Promise<string>): HTMLButtonElement {
+export function copyButton(
+  label: string,
+  title: string,
+  text: () => string | Promise<string>,
+  onFailure?: (error: unknown) => void,
+): HTMLButtonElement {
   const copy = async (): Promise<void> => {
     try {
       const copied = await text();
       await navigator.clipboard.writeText(copied);
       element.textContent = "Copied";
-    } catch {
+    } catch (error) {
       element.textContent = "Could not copy";
+      onFailure?.(error);
     }
     setTimeout(() => element.replaceChildren(label), 1500);
   };

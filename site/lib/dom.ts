@@ -47,9 +47,9 @@ export function closest<E extends Element = HTMLElement>(event: Event, selector:
   return event.target instanceof Element ? event.target.closest<E>(selector) : null;
 }
 
-/** Has the browser save a text as a file. */
-export function download(name: string, text: string, type = "text/plain"): void {
-  const href = URL.createObjectURL(new Blob([text], { type }));
+/** Has the browser save a file. */
+export function download(name: string, content: BlobPart, type = "text/plain"): void {
+  const href = URL.createObjectURL(new Blob([content], { type }));
   html("a", { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }

@@ -32,11 +32,25 @@ function usedLabels(texts: string[], kinds: Int32Array): Set<string> {
   return used;
 }
 
+/** A line break in a quoted name spreads a statement over lines, of which only the last has its kind. This gives it to all. */
+function statementKinds(texts: string[], kinds: Int32Array): Int32Array {
+  const spread = kinds.slice();
+  let start = -1;
+  texts.forEach((text, index) => {
+    if ((start < 0 && kinds[index] !== LineKind.directive) || !text.includes('"')) return;
+    if (text.replace(/\\.|[^"\\]+/gs, "").length % 2 === 0) return;
+    if (start >= 0) spread.fill(kinds[index] ?? LineKind.directive, start, index);
+    start = start < 0 ? index : -1;
+  });
+  return spread;
+}
+
 /** Applies the filters to a result's assembly. */
 export function filterAssembly({ assembly, lines }: Result, filters: Filters): FilteredAssembly {
   const texts = assembly.split("\n");
   if (texts.at(-1) === "") texts.pop();
-  const used = filters.showUnusedLabels ? undefined : usedLabels(texts, lines.kind);
+  const kinds = statementKinds(texts, lines.kind);
+  const used = filters.showUnusedLabels ? undefined : usedLabels(texts, kinds);
   const passes = (text: string, kind: number | undefined): boolean => {
     if (kind === LineKind.directive || kind === LineKind.blank) return filters.showDirectives;
     if (kind === LineKind.comment) return filters.showComments;
@@ -46,7 +60,7 @@ export function filterAssembly({ assembly, lines }: Result, filters: Filters): F
   };
   const filtered: FilteredAssembly = { texts: [], indices: [] };
   texts.forEach((text, index) => {
-    if (!passes(text, lines.kind[index])) return;
+    if (!passes(text, kinds[index])) return;
     const mayHaveComment = !filters.showComments && (text.includes("# ") || text.includes("//"));
     filtered.texts.push(mayHaveComment ? text.replace(trailingComment, "") : text);
     filtered.indices.push(index);

@@ -1,4 +1,4 @@
-import type { Compiler } from "../api/compiler.js";
+import { type Compiler, CompilerError } from "../api/compiler.js";
 import type { Reference, Result, Selection } from "../api/types.js";
 import { latest } from "../lib/latest.js";
 import { onChange, Signal, watch } from "../lib/signal.js";
@@ -21,6 +21,7 @@ export interface Compilers {
 
 type State = { readonly [K in keyof Workspace]: Signal<Workspace[K]> };
 
+const slowAfter = 1000;
 const nothingSelected = { step: -1, node: -1, asmLine: 0 };
 
 /** Whether a result is worth showing: it is whole, or the back end stopped on some functions and compiled others. */
@@ -38,9 +39,11 @@ export class Session {
   readonly shown = new Signal<Compiled | undefined>(undefined);
   /** Whether `shown` is of an earlier text, because the present one does not compile. */
   readonly stale = new Signal(false);
+  /** Whether the present text has been compiling for so long that the user should be told. */
+  readonly slow = new Signal(false);
   readonly reference = new Signal<Reference | undefined>(undefined);
-  /** Why the last call to a compiler or to the layout failed, or "". */
-  readonly failure = new Signal("");
+  /** Why the last call to a compiler or to the layout failed, if it did. */
+  readonly failure = new Signal<Error | undefined>(undefined);
   /** What the pointer is on, and what was last chosen. The first, or else the second, lights up its counterparts. */
   readonly pointed = new Signal<Origin | undefined>(undefined);
   readonly chosen = new Signal<Origin | undefined>(undefined);
@@ -130,7 +133,7 @@ export class Session {
   /** Returns a trigger for a job that asks a worker about the present state. See `latest`. */
   job(run: () => Promise<void>): () => void {
     return latest(run, (error) => {
-      this.failure.value = error.message;
+      this.failure.value = error;
     });
   }
 
@@ -145,14 +148,26 @@ export class Session {
   private async compile(): Promise<void> {
     const { assembly } = await this.compilers;
     const input = { source: this.state.source.value, flags: this.flags };
-    const result = await assembly.compile(input.source, input.flags).catch((error: Error) => {
-      this.stale.value = true;
-      throw new Error(`${error.message}. Your text is safe, and the next edit starts a new compiler.`);
-    });
-    this.failure.value = "";
+    const result = await this.awaitResult(assembly.compile(input.source, input.flags));
+    this.failure.value = undefined;
     this.compiled.value = { ...input, result };
     this.stale.value = !isUsable(result);
     if (!this.stale.value) this.shown.value = this.compiled.value;
+  }
+
+  private async awaitResult(compiling: Promise<Result>): Promise<Result> {
+    const timer = setTimeout(() => {
+      this.slow.value = true;
+    }, slowAfter);
+    try {
+      return await compiling;
+    } catch (error) {
+      this.stale.value = true;
+      throw new CompilerError(`${(error as Error).message}. Your text is safe, and the next edit starts a new compiler.`);
+    } finally {
+      clearTimeout(timer);
+      this.slow.value = false;
+    }
   }
 
   private async loadReference(): Promise<void> {

@@ -5,6 +5,8 @@ import { fromClientState } from "./client-state.js";
 import { maxWorkspaceBytes, toWorkspace, type Workspace } from "./workspace.js";
 
 const version = 1;
+/** Chromium opens no longer URL than 2 MiB. The rest is room for the page's own address. */
+const maxLinkLength = 2_000_000;
 const linkForm = /^#v(\d+)=(.*)$/s;
 
 /** Compiler Explorer's clientstate: JSON, or base64 of JSON that may be deflated. JSON needs no prefix to be known. */
@@ -21,10 +23,14 @@ export function fromBase64(text: string): Uint8Array<ArrayBuffer> {
   return new Uint8Array(binary.length).map((_, index) => binary.charCodeAt(index));
 }
 
-/** Returns the fragment, with its "#", that opens a workspace. */
+/** Returns the fragment, with its "#", that opens a workspace. One that would not open is refused, with a message for the user. */
 export async function encodeLink(workspace: Workspace): Promise<string> {
-  const packed = new Blob([JSON.stringify(workspace)]).stream().pipeThrough(new CompressionStream("deflate"));
-  return `#v${version}=${toBase64Url(new Uint8Array(await new Response(packed).arrayBuffer()))}`;
+  const json = new Blob([JSON.stringify(workspace)]);
+  const packed = await new Response(json.stream().pipeThrough(new CompressionStream("deflate"))).arrayBuffer();
+  if (json.size > maxWorkspaceBytes || (packed.byteLength * 4) / 3 > maxLinkLength) {
+    throw new RangeError("This text is too long for a link. Download it, and share the file.");
+  }
+  return `#v${version}=${toBase64Url(new Uint8Array(packed))}`;
 }
 
 async function unpack(packed: Uint8Array<ArrayBuffer>): Promise<string> {

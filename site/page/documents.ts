@@ -1,4 +1,4 @@
-import { button } from "../lib/controls.js";
+import { button, copyButton } from "../lib/controls.js";
 import { onChange, watch } from "../lib/signal.js";
 import type { Session } from "../model/session.js";
 import { decodeLink, encodeLink, isLink } from "../model/share-link.js";
@@ -44,6 +44,7 @@ export class Documents {
   /** Opens a workspace, and offers the way back to the user's own text. */
   open(workspace: Workspace, draft?: Draft): void {
     const left = this.drafts.open(workspace, draft);
+    this.notices.hide("fault");
     if (draft) this.notices.hide("open");
     if (!left || left.workspace.source === workspace.source) return;
     const back = button("Go back to it", () => this.open(left.workspace, left), { class: "link" });
@@ -56,9 +57,16 @@ export class Documents {
       if (file.size > maxWorkspaceBytes) throw new Error(`it is larger than the limit of ${maxWorkspaceBytes >> 20} MB`);
       const { target, flags, view, showDirectives, showUnusedLabels, showComments } = this.session.snapshot();
       const kept = { target, flags, view, showDirectives, showUnusedLabels, showComments };
-      this.open({ ...defaultWorkspace, ...kept, source: await readText(file) });
+      const source = await readText(file);
+      this.open({ ...defaultWorkspace, ...kept, source });
+      if (source.includes("\ufffd")) {
+        this.notices.show(
+          "fault",
+          `${file.name} is not all UTF-8. The other bytes became \ufffd, which changes a name or a string that holds one.`,
+        );
+      }
     } catch (error) {
-      this.notices.show("file", `Could not open ${file.name}: ${(error as Error).message}.`);
+      this.notices.show("fault", `Could not open ${file.name}: ${(error as Error).message}.`);
     }
   }
 
@@ -69,13 +77,23 @@ export class Documents {
       this.open(await decodeLink(location.hash));
       this.linked = JSON.stringify(this.session.snapshot());
     } catch (error) {
-      this.notices.show("link", `${(error as Error).message} Your own text is unchanged.`);
+      this.notices.show("fault", `${(error as Error).message} Your own text is unchanged.`);
       this.dropLink();
     }
   }
 
+  /** Makes a button that copies a link to the present workspace. */
+  shareButton(label: string, title: string): HTMLButtonElement {
+    const explain = (error: unknown): void => {
+      const refused = "The browser would not copy the link. Copy it from the address bar.";
+      this.notices.show("share", error instanceof RangeError ? error.message : refused);
+    };
+    return copyButton(label, title, () => this.share(), explain);
+  }
+
   /** Puts a link to the present workspace in the address bar, and returns it. */
-  async share(): Promise<string> {
+  private async share(): Promise<string> {
+    this.notices.hide("share");
     const workspace = this.session.snapshot();
     history.replaceState(history.state, "", await encodeLink(workspace));
     this.linked = JSON.stringify(workspace);

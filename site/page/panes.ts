@@ -59,7 +59,7 @@ function sourcePane({ session, run }: Context, documents: Documents): HTMLElemen
   );
   const messages = messagesView(session, {
     goTo: (diagnostic) => editor.goTo(diagnostic),
-    reproduce: () => copyButton("Copy a link that reproduces it", "For a bug report", () => documents.share()),
+    reproduce: () => documents.shareButton("Copy a link that reproduces it", "For a bug report"),
   });
   const heading = bar(html("h2", {}, "LLVM IR"), actions, picker);
   return html("div", { class: "pane source-pane" }, heading, noteBar(session), editor.element, messages);
@@ -89,7 +89,7 @@ function assemblyPane(context: Context): HTMLElement {
   const actions = barEnd(
     runButton(session, run),
     copyButton("Copy", "Copy the whole output, with what the filters hide", () => assembly.text),
-    button("Download", () => download("example.s", assembly.text), { title: "Save the whole output" }),
+    button("Download", () => download("example.s", assembly.file), { title: "Save the whole output" }),
   );
   const heading = bar(html("h2", {}, "Assembly"), actions);
   const pane = html("section", { class: "pane", "aria-label": "Assembly" }, heading, assembly.element);

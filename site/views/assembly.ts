@@ -41,6 +41,12 @@ export class AssemblyView {
     return result?.output ?? result?.assembly ?? "";
   }
 
+  /** The whole output, byte for byte as the command writes it. */
+  get file(): BlobPart {
+    const result = this.session.shown.value?.result;
+    return result?.output ?? result?.assemblyBytes ?? this.text;
+  }
+
   private render(): void {
     const result = this.session.shown.value?.result;
     if (!result) return;

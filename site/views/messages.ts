@@ -1,3 +1,4 @@
+import { CompilerError } from "../api/compiler.js";
 import type { Diagnostic } from "../api/types.js";
 import { button } from "../lib/controls.js";
 import { type Child, html, plural, setChildren } from "../lib/dom.js";
@@ -7,7 +8,7 @@ import type { Session } from "../model/session.js";
 /** What the messages can ask of their host. */
 export interface MessageActions {
   goTo(diagnostic: Diagnostic): void;
-  /** Makes the control that gives a link to reproduce an internal error. */
+  /** Makes the control that gives a link to reproduce a fault of the compiler. */
   reproduce?(): Child;
 }
 
@@ -24,14 +25,24 @@ function message(diagnostic: Diagnostic, actions: MessageActions): HTMLElement {
   );
 }
 
+function failureMessage(failure: Error, actions: MessageActions): HTMLElement {
+  return html(
+    "div",
+    { class: "message error" },
+    html("span", {}, failure.message),
+    failure instanceof CompilerError && actions.reproduce?.(),
+  );
+}
+
 /** Lists the diagnostics of the newest result, and any failure of the compiler itself. */
 export function messagesView(session: Session, actions: MessageActions): HTMLElement {
   const element = html("div", { class: "messages", role: "status", "aria-label": "Messages", tabindex: 0 });
   watch([session.compiled, session.failure], () => {
+    const failure = session.failure.value;
     const diagnostics = session.compiled.value?.result.diagnostics ?? [];
     const hiddenCount = diagnostics.length - maxMessages;
     setChildren(element, [
-      session.failure.value && html("div", { class: "message error" }, session.failure.value),
+      failure && failureMessage(failure, actions),
       ...diagnostics.slice(0, maxMessages).map((diagnostic) => message(diagnostic, actions)),
       hiddenCount > 0 && html("div", { class: "message" }, plural(hiddenCount, "further message")),
     ]);

@@ -11,10 +11,10 @@ import type { Session } from "../model/session.js";
 export function outputView(session: Session, ...children: Child[]): HTMLElement {
   const badge = html("div", { class: "stale-badge", role: "status" });
   const element = html("div", { class: "view" }, ...children, badge);
-  watch([session.stale, session.shown], () => {
-    const stale = session.stale.value && session.shown.value !== undefined;
-    element.classList.toggle("stale", stale);
-    badge.textContent = stale ? "Stale: the last text that compiled" : "";
+  watch([session.stale, session.slow, session.shown], () => {
+    const stale = session.stale.value && session.shown.value ? "Stale: the last text that compiled" : "";
+    badge.textContent = session.slow.value ? "Compiling…" : stale;
+    element.classList.toggle("stale", badge.textContent !== "");
   });
   return element;
 }

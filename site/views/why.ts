@@ -72,13 +72,7 @@ function noteEntries({ session, passes }: Context, origin: Origin): HTMLElement[
         title: "Show this pass",
         "data-key": `${key} ${index}`,
       });
-      return entry(
-        pass.title,
-        link,
-        false,
-        note.text && html("p", {}, note.text),
-        ...(rule ? ruleDetails(session, rule) : []),
-      );
+      return entry(pass.title, link, false, note.text && html("p", {}, note.text), ...(rule ? ruleDetails(session, rule) : []));
     });
   });
   return entries.reverse();

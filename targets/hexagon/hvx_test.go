@@ -41,13 +41,7 @@ func (s *vectorSampler) spellVector(desc *mach.Desc) string {
 	for i := range texts {
 		texts[i] = s.register(desc, i)
 	}
-	var text strings.Builder
-	for piece := range desc.Asm.Pieces() {
-		if text.WriteString(piece.Text); piece.Operand >= 0 {
-			text.WriteString(texts[piece.Operand])
-		}
-	}
-	return text.String()
+	return fillTemplate(desc, texts)
 }
 
 func vectorRowsOfV67() (rows []*mach.Desc) {

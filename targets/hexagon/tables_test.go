@@ -54,6 +54,10 @@ func (s *sampler) spell(desc *mach.Desc, immediate func(*mach.OperandInfo) strin
 			texts[i] = immediate(field)
 		}
 	}
+	return fillTemplate(desc, texts)
+}
+
+func fillTemplate(desc *mach.Desc, texts []string) string {
 	var text strings.Builder
 	for piece := range desc.Asm.Pieces() {
 		if text.WriteString(piece.Text); piece.Operand >= 0 {

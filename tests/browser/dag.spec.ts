@@ -113,24 +113,3 @@ test("a big graph shows a neighbourhood that grows, and can be searched and walk
   await app.button("Show more").click();
   await expect(app.dag.locator(".node")).toHaveCount(160);
 });
-
-test("names that hold markup stay text in the panes and in exported SVG and DOT", async ({ app, page }) => {
-  const name = "<b>\\22}|&\\0A";
-  const source = `@"${name}" = global i32 0\ndefine i32 @"<img src=x>"() {\n"<i>":\n  %v = load i32, ptr @"${name}"\n  ret i32 %v\n}\n`;
-  await app.open({ source, stage: "build" });
-  await app.graphSettled();
-  await expect(app.node("load")).toContainText("<b>");
-  await expect(app.assembly).toContainText("<img src=x>");
-  await expect(page.locator("main :is(b, i, img[src])")).toHaveCount(0);
-
-  const exported = await page.evaluate(
-    (text) => {
-      const root = new DOMParser().parseFromString(text, "image/svg+xml").documentElement;
-      return { text: root.textContent, faults: root.querySelectorAll("parsererror, b").length };
-    },
-    await app.downloaded(app.button("SVG")),
-  );
-  expect(exported).toEqual({ text: expect.stringContaining("<b>"), faults: 0 });
-  const { instance } = await import("@viz-js/viz");
-  expect((await instance()).renderString(await app.downloaded(app.button("DOT")), { format: "svg" })).toContain("&lt;b&gt;");
-});

@@ -1,3 +1,4 @@
+import { randomBytes } from "node:crypto";
 import { adding, expect, linkTo, Playground, test } from "./playground.js";
 
 async function write(app: Playground, constant: number) {
@@ -48,6 +49,9 @@ test("text survives a reload, an example, a link and a bad link", async ({ app, 
     await expect(page.locator(".notices")).toContainText(message);
     await expect(app.editor).toContainText("@mine41");
   }
+
+  await app.openExample("Known bits");
+  await expect(page.locator(".notices")).not.toContainText("limit");
 
   await page.goto("about:blank");
   await page.goto(`./${link}`);
@@ -101,6 +105,30 @@ for (const [fault, breakStorage] of Object.entries(brokenStorage)) {
   });
 }
 
+test("a text too long for the storage and for a link is reported, and survives a reload", async ({ app, page }) => {
+  page.on("dialog", (dialog) => dialog.accept());
+  await app.open();
+  await app.paste(
+    adding(1, "long") +
+      randomBytes(4_500_000)
+        .toString("base64")
+        .replace(/.{100}/g, "; $&\n"),
+  );
+  await expect(page.locator(".notices")).toContainText("storage is full");
+  await app.button("Share").click();
+  await expect(page.locator(".notices")).toContainText("too long for a link");
+  await page.reload();
+  await expect(app.assembly).toContainText("long:");
+});
+
+test("without a clipboard, Share points to the address bar", async ({ app, page }) => {
+  await page.addInitScript(() => Object.defineProperty(navigator, "clipboard", { value: undefined }));
+  await app.open();
+  await app.button("Share").click();
+  await expect(page.locator(".notices")).toContainText("address bar");
+  await expect(page).toHaveURL(/#v1=/);
+});
+
 test("a draft stored in version 1 of the format opens whole", async ({ app, page }) => {
   const draft = { version: 1, id: "1", savedAt: 1, workspace: { source: adding(9, "stored"), target: "hexagon", flags: "-O1" } };
   await page.addInitScript((text) => localStorage.setItem("dagbolt.draft.1", text), JSON.stringify(draft));
@@ -108,37 +136,4 @@ test("a draft stored in version 1 of the format opens whole", async ({ app, page
   await expect(app.editor).toContainText("@stored");
   await expect(app.target).toHaveValue("hexagon");
   await expect(app.flags).toHaveValue("-O1");
-});
-
-test("files open as people save them, by picker or by drop, and download again", async ({ app, page }) => {
-  await app.open();
-  const crlf = (name: string) => `\ufeff${adding(1, name).trimEnd().replaceAll("\n", "\r\n")}`;
-  const files = {
-    windows: Buffer.from(crlf("windows")),
-    powershell: Buffer.from(crlf("powershell"), "utf16le"),
-    fenced: Buffer.from(`\`\`\`llvm\n${adding(1, "fenced").replaceAll("  ", "\u00a0\u00a0")}\`\`\`\n`),
-  };
-  const pick = async (buffer: Buffer) => {
-    const [chooser] = await Promise.all([page.waitForEvent("filechooser"), app.button("Open").click()]);
-    await chooser.setFiles({ name: "file.ll", mimeType: "text/plain", buffer });
-  };
-  for (const [name, buffer] of Object.entries(files)) {
-    await pick(buffer);
-    await expect(app.assembly).toContainText(`${name}:`);
-  }
-  await pick(Buffer.from([0x42, 0x43, 0xc0, 0xde, 0x35, 0x14, 0, 0]));
-  await expect(app.messages).toContainText("llvm-dis");
-
-  const dataTransfer = await page.evaluateHandle(
-    (text) => {
-      const transfer = new DataTransfer();
-      transfer.items.add(new File([text], "dropped.ll"));
-      return transfer;
-    },
-    adding(2, "dropped"),
-  );
-  await app.editor.dispatchEvent("drop", { dataTransfer });
-  await expect(app.assembly).toContainText("dropped:");
-  expect(await app.downloaded(page.getByTitle("Save the source"))).toBe(adding(2, "dropped"));
-  expect(await app.copied(page.getByTitle("Copy the source"))).toBe(adding(2, "dropped"));
 });

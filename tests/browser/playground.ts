@@ -105,9 +105,9 @@ export class Playground {
     return clipboard();
   }
 
-  async downloaded(button: Locator) {
+  async downloaded(button: Locator, encoding: BufferEncoding = "utf8") {
     const [download] = await Promise.all([this.page.waitForEvent("download"), button.click()]);
-    return readFile(await download.path(), "utf8");
+    return readFile(await download.path(), encoding);
   }
 
   /** Rests the pointer on something and returns its hover text. */
