@@ -54,20 +54,26 @@ func Suggestion(word string, candidates []string) string {
 	return "; did you mean '" + best + "'?"
 }
 
+// editDistance counts the letters to add, drop or change, and the pairs of neighbours to swap.
 func editDistance(a, b string) int {
-	row := make([]int, len(b)+1)
+	width := len(b) + 1
+	rows := make([]int, 3*width)
+	older, previous, row := rows[:width], rows[width:2*width], rows[2*width:]
 	for j := range row {
 		row[j] = j
 	}
 	for i := range len(a) {
-		diagonal := row[0]
-		row[0]++
+		older, previous, row = previous, row, older
+		row[0] = i + 1
 		for j := range len(b) {
-			replace := diagonal
+			replace := previous[j]
 			if a[i] != b[j] {
 				replace++
 			}
-			diagonal, row[j+1] = row[j+1], min(replace, row[j]+1, row[j+1]+1)
+			if i > 0 && j > 0 && a[i] == b[j-1] && a[i-1] == b[j] {
+				replace = min(replace, older[j-1]+1)
+			}
+			row[j+1] = min(replace, row[j]+1, previous[j+1]+1)
 		}
 	}
 	return row[len(b)]

@@ -1,6 +1,6 @@
 package ir
 
-// Attr is a set of the attributes that matter to a back end. The parser drops the others.
+// Attr is a set of the attributes that matter to a back end or its verifier. The parser drops the others.
 type Attr uint64
 
 // Attributes of parameters and results, then of functions.
@@ -51,6 +51,8 @@ const (
 	AttrSSP
 	AttrSSPStrong
 	AttrSSPReq
+	AttrNoInline
+	AttrAlwaysInline
 )
 
 // AttrNames spells each attribute, in the order of their bits.
@@ -59,7 +61,7 @@ var AttrNames = [...]string{
 	"noalias", "nonnull", "noundef", "immarg", "swiftself", "swiftasync", "swifterror", "readnone", "readonly", "writeonly",
 	"noreturn", "nounwind", "willreturn", "uwtable", "naked", "cold", "hot", "optnone", "optsize", "minsize", "returns_twice",
 	"nobuiltin", "strictfp", "convergent", "noduplicate", "nomerge", "noredzone", "noimplicitfloat", "nonlazybind",
-	"null_pointer_is_valid", "ssp", "sspstrong", "sspreq",
+	"null_pointer_is_valid", "ssp", "sspstrong", "sspreq", "noinline", "alwaysinline",
 }
 
 // Has reports whether the set holds any of the given attributes.

@@ -83,7 +83,7 @@ func (w *worker) attempt(j *job, passes []pass, f *function, h *history) (result
 	}()
 	body, err := w.parser.Parse(j.file, f.global)
 	if err == nil {
-		err = w.verifier.Body(body)
+		err = w.verifier.Parsed(body)
 	}
 	if err != nil {
 		return &compiled{diagnostics: []view.Diagnostic{errorDiagnostic(err)}, isMalformed: true}

@@ -103,6 +103,10 @@ func callOf(id intrinsic.ID) string {
 		switch t, isConstant := strings.CutPrefix(word, "#"); {
 		case word == "md":
 			args = append(args, fmt.Sprintf("metadata !%q", metadataFor(id, i == len(words)-1)))
+		case isConstant && strings.Contains(id.String(), ".element."):
+			args = append(args, t+" 1")
+		case id == intrinsic.Stackprotector && i == 1:
+			args = append(args, "ptr %slot")
 		case isConstant:
 			args = append(args, t+" zeroinitializer")
 		default:
@@ -115,7 +119,11 @@ func callOf(id intrinsic.ID) string {
 	if result == "void" {
 		body = call + "\n  ret void"
 	}
-	return fmt.Sprintf("define %s @f(%s) {\n  %s\n}\n", spell(result), strings.Join(params, ", "), body)
+	collector := ""
+	if strings.HasPrefix(id.String(), "llvm.gc") {
+		collector = `gc "shadow-stack"`
+	}
+	return fmt.Sprintf("define %s @f(%s) %s {\n  %%slot = alloca ptr\n  %s\n}\n", spell(result), strings.Join(params, ", "), collector, body)
 }
 
 func TestEveryIntrinsicCompilesOrIsRefusedByName(t *testing.T) {

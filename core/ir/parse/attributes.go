@@ -12,8 +12,12 @@ const attrsWithType = ir.AttrByVal | ir.AttrByRef | ir.AttrSRet | ir.AttrInAlloc
 
 // paramAttrs reads the attributes of a parameter, argument or result, and returns the range that one of them gives.
 // The pointee is what a typed pointer points to, which older releases left out of byval and sret.
-func (p *parser) paramAttrs(attrs *ir.ParamAttrs, pointee *ir.Type) (bounds *ir.Detail) {
-	for {
+func (p *parser) paramAttrs(attrs *ir.ParamAttrs, place usage, pointee *ir.Type) (bounds *ir.Detail) {
+	for p.typedAttrs = p.typedAttrs[:0]; ; {
+		if p.word.usage != 0 {
+			p.requirePlace(place)
+			p.typedAttrs = append(p.typedAttrs, typedAttr{word: p.text, offset: p.start, usage: p.word.usage})
+		}
 		switch {
 		case p.word.class == attrWord:
 			attr := ir.Attr(1) << p.word.index
@@ -48,6 +52,7 @@ func (p *parser) attrType(attr ir.Attr, pointee *ir.Type) *ir.Type {
 func (p *parser) rangeAttr() *ir.Detail {
 	p.expect('(')
 	t := p.valueType()
+	p.typedAttrs[len(p.typedAttrs)-1].lane = t
 	low := p.constant(t)
 	p.expect(',')
 	high := p.constant(t)
@@ -67,7 +72,7 @@ func (p *parser) stringAttr() ir.StringAttr {
 }
 
 // skipAttr passes over an attribute that does not matter here. A word that no release up to LLVM 22 has counts as
-// one, unless it starts a line or looks like a slip for a word that does matter.
+// one, unless it starts a line or looks like a slip for a known word.
 func (p *parser) skipAttr() bool {
 	if p.word.class != ignoredAttrWord {
 		if p.kind != tokenWord || p.word.class != unknownWord || p.line != p.previousLine || !p.mayBeNewAttr() {
@@ -84,10 +89,11 @@ func (p *parser) skipAttr() bool {
 
 func (p *parser) mayBeNewAttr() bool {
 	after := p.peek()
-	if after.kind == tokenGlobal && p.forward != nil || diag.Suggestion(p.text, TypeNames()) != "" {
+	if after.kind == tokenGlobal && p.forward != nil || strings.HasSuffix(p.text, "cc") ||
+		diag.Suggestion(p.text, TypeNames()) != "" {
 		return false
 	}
-	if hint := diag.Suggestion(p.text, wordsOf(attrWord, constantWord, reservedWord)); hint != "" && len(p.text) > 3 {
+	if hint := diag.Suggestion(p.text, wordsOf(attrWord, ignoredAttrWord, constantWord, reservedWord)); hint != "" && len(p.text) > 3 {
 		p.fail("unknown word '" + p.text + "'" + hint)
 	}
 	return true
@@ -96,6 +102,9 @@ func (p *parser) mayBeNewAttr() bool {
 // funcAttrs reads the attributes of a function, call or variable. It calls group for each #N.
 func (p *parser) funcAttrs(attrs *ir.FuncAttrs, group func(id string)) {
 	for {
+		if p.word.usage != 0 && p.word.class != reservedWord {
+			p.requirePlace(onFunction)
+		}
 		switch {
 		case p.kind == tokenGroup:
 			group(p.text)

@@ -296,9 +296,7 @@ func (p *BodyParser) trailer(in *ir.Inst, source *ir.Source) {
 		case p.kind == tokenMetadataName:
 			p.attachment(in, source)
 		case in.Align != 0 && p.acceptWord("align"):
-			if align := p.alignment(); align != 0 {
-				in.Align = uint32(align)
-			}
+			in.Align = uint32(p.alignment())
 		case in.Op == ir.OpAlloca && p.at("addrspace"):
 			in.Type = p.types.Pointer(p.addressSpace())
 		case in.Align != 0:

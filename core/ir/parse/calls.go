@@ -11,17 +11,23 @@ import (
 
 // call reads a call, invoke or callbr. A call that stands for a debug record leaves the opcode OpNone.
 func (p *BodyParser) call(in *ir.Inst, source *ir.Source) {
-	in.Flags |= p.flags()
+	flagsStart := p.start
+	in.Flags |= p.flagsOf(in.Op)
 	call := p.calls.New(ir.Call{})
 	in.Call, call.CallConv = call, p.callConv()
-	in.Detail = p.paramAttrs(&call.Result, nil)
+	in.Detail = p.paramAttrs(&call.Result, onResult, nil)
 	pointer := p.types.Pointer(p.addressSpace())
 	stated := p.anyType()
 	if p.pointee != nil && p.pointee.Kind == ir.FunctionKind && !p.calleeReturnsPointer() {
 		stated = p.pointee
 	}
+	if in.Type = stated; stated.Kind == ir.FunctionKind {
+		in.Type = stated.Elem
+	}
+	p.checkAttrTypes(in.Type)
+	p.checkFastMath(in, flagsStart)
 	if p.kind == tokenGlobal && strings.HasPrefix(p.text, "llvm.dbg.") && in.Op == ir.OpCall {
-		in.Op = ir.OpNone
+		in.Op, in.Type = ir.OpNone, ir.Void
 		p.debugCall(source)
 		return
 	}
@@ -32,7 +38,6 @@ func (p *BodyParser) call(in *ir.Inst, source *ir.Source) {
 		p.upgradeArguments(in.Intrinsic, &stated)
 	}
 	p.finishSignature(call, stated, function)
-	in.Type = call.Type.Elem
 	p.callAttrs(call)
 	if p.accept('[') {
 		p.bundles(call)
@@ -104,7 +109,8 @@ func (p *BodyParser) arguments() {
 		if t == ir.Metadata {
 			p.args = append(p.args, p.metadataArgument())
 		} else {
-			p.paramAttrs(&attrs, p.pointee)
+			p.paramAttrs(&attrs, onParameter, p.pointee)
+			p.checkAttrTypes(t)
 			p.operand(t)
 		}
 		p.params = append(p.params, attrs)

@@ -4,7 +4,6 @@ import (
 	"strconv"
 
 	"dagbolt/core/apint"
-	"dagbolt/core/diag"
 	"dagbolt/core/ir"
 )
 
@@ -83,12 +82,8 @@ func (p *parser) global(t *ir.Type) *ir.Global {
 }
 
 func (p *parser) undefinedGlobal(name string) string {
-	var known []string
-	for _, g := range p.file.Module.Globals {
-		known = append(known, "@"+g.Name)
-	}
 	spelt := "@" + ir.QuoteName(name)
-	return "'" + spelt + "' is not defined or declared" + diag.Suggestion(spelt, known)
+	return "'" + spelt + "' is not defined or declared" + p.file.suggestGlobal(spelt)
 }
 
 func (p *parser) wordConstant(t *ir.Type) *ir.Constant {

@@ -15,7 +15,7 @@ func (p *parser) expression() *ir.Constant {
 		p.expected("a value")
 	}
 	p.next()
-	p.flags()
+	p.flagsOf(c.Op)
 	if p.acceptWord("inrange") {
 		p.skipArguments()
 	}
@@ -66,11 +66,19 @@ func (p *parser) flags() ir.Flags {
 
 // flagsOf reads an instruction's flags, and refuses one that has no meaning for it.
 func (p *parser) flagsOf(op ir.Opcode) ir.Flags {
-	start, flags := p.start, p.flags()
+	start := p.start
+	flags := p.flags()
 	if stray := flags &^ allowedFlags(op); stray != 0 {
 		p.failAt(start, "'"+op.String()+"' cannot have the flag '"+ir.FlagNames[bits.TrailingZeros32(uint32(stray))]+"'")
 	}
 	return flags
+}
+
+// checkFastMath refuses the flags of floats on a call, select or phi that gives none.
+func (p *parser) checkFastMath(in *ir.Inst, offset int) {
+	if in.Flags&ir.FastMath != 0 && !holdsFloats(in.Type) {
+		p.failAt(offset, "this '"+in.Op.String()+"' gives "+in.Type.String()+", so it cannot have fast-math flags")
+	}
 }
 
 func allowedFlags(op ir.Opcode) ir.Flags {
@@ -87,7 +95,8 @@ func allowedFlags(op ir.Opcode) ir.Flags {
 		return ir.FlagSameSign
 	case ir.OpGetElementPtr:
 		return ir.FlagInBounds | ir.FlagNUSW | ir.FlagNUW
-	case ir.OpFNeg, ir.OpFAdd, ir.OpFSub, ir.OpFMul, ir.OpFDiv, ir.OpFRem, ir.OpFCmp, ir.OpFPTrunc, ir.OpFPExt, ir.OpSelect, ir.OpPhi:
+	case ir.OpFNeg, ir.OpFAdd, ir.OpFSub, ir.OpFMul, ir.OpFDiv, ir.OpFRem, ir.OpFCmp, ir.OpFPTrunc, ir.OpFPExt, ir.OpSelect, ir.OpPhi,
+		ir.OpCall:
 		return ir.FastMath
 	case ir.OpLoad, ir.OpStore, ir.OpAtomicRMW:
 		return ir.FlagVolatile

@@ -65,7 +65,10 @@ func (p *moduleParser) binding() binding {
 	}
 	b.dsoLocal = p.acceptOneOf([]string{"dso_local", "dso_preemptable"}) == 0
 	b.visibility = ir.Visibility(max(p.acceptOneOf([]string{"default", "hidden", "protected"}), 0))
-	p.acceptOneOf([]string{"dllimport", "dllexport"})
+	start := p.start
+	if p.acceptOneOf([]string{"dllimport", "dllexport"}) >= 0 && (b.linkage.IsLocal() || b.visibility == ir.Hidden) {
+		p.failAt(start, "what is private, internal or hidden cannot be imported or exported")
+	}
 	return b
 }
 
@@ -110,7 +113,7 @@ func (p *moduleParser) globalDefinition() {
 	} else {
 		p.aliasee(g)
 	}
-	for p.accept(',') {
+	for p.accept(',') || p.at("align") {
 		if !p.placement(g) && !p.globalAttachment(g) {
 			p.variableProperty()
 		}
@@ -198,12 +201,14 @@ func (p *moduleParser) function() {
 	}
 	b := p.binding()
 	signature := ir.Signature{CallConv: p.callConv()}
-	p.paramAttrs(&signature.Result, nil)
+	p.paramAttrs(&signature.Result, onResult, nil)
 	result := p.anyType()
 	g := p.define()
+	g.Intrinsic = intrinsic.Lookup(g.Name)
+	p.checkDeclaredAttrs(g, result)
 	b.apply(g)
-	g.Kind, g.Defined, g.Line, g.Column, g.Intrinsic = ir.Function, defined, line, column, intrinsic.Lookup(g.Name)
-	p.parameters(&signature, result)
+	g.Kind, g.Defined, g.Line, g.Column = ir.Function, defined, line, column
+	p.parameters(g, &signature, result)
 	g.Signature, g.ValueType, g.UnnamedAddr = signature, signature.Type, p.unnamedAddr()
 	p.setAddressSpace(g, p.types.Pointer(p.addressSpace()))
 	if defined {
@@ -217,7 +222,14 @@ func (p *moduleParser) function() {
 	g.LastLine = p.previousLine
 }
 
-func (p *moduleParser) parameters(signature *ir.Signature, result *ir.Type) {
+// checkDeclaredAttrs spares intrinsics, whose attributes LLVM replaces with its own.
+func (p *moduleParser) checkDeclaredAttrs(function *ir.Global, t *ir.Type) {
+	if function.Intrinsic == intrinsic.None {
+		p.checkAttrTypes(t)
+	}
+}
+
+func (p *moduleParser) parameters(function *ir.Global, signature *ir.Signature, result *ir.Type) {
 	p.expect('(')
 	p.paramScratch = p.paramScratch[:0]
 	variadic := false
@@ -229,7 +241,8 @@ func (p *moduleParser) parameters(signature *ir.Signature, result *ir.Type) {
 		t := p.valueType()
 		p.typeStack = append(p.typeStack, t)
 		var attrs ir.ParamAttrs
-		param := parameter{bounds: p.paramAttrs(&attrs, p.pointee), offset: p.start}
+		param := parameter{bounds: p.paramAttrs(&attrs, onParameter, p.pointee), offset: p.start}
+		p.checkDeclaredAttrs(function, t)
 		if p.kind == tokenLocal {
 			param.name, param.numbered = p.localName(), p.numbered
 			p.next()

@@ -31,8 +31,11 @@ func (p *BodyParser) instruction(in *ir.Inst, source *ir.Source) {
 	case in.Op.IsTerminator():
 		p.terminator(in)
 	case in.Op.IsPure():
+		start := p.start
 		in.Flags = p.flagsOf(in.Op)
-		p.computation(in)
+		if p.computation(in); in.Op == ir.OpSelect || in.Op == ir.OpPhi {
+			p.checkFastMath(in, start)
+		}
 	default:
 		p.memoryInstruction(in)
 	}
@@ -246,8 +249,15 @@ func (p *BodyParser) memoryInstruction(in *ir.Inst) {
 	default:
 		in.Type = p.valueType()
 		in.Flags = p.flagsOf(ir.OpLandingPad)
-		for p.acceptWord("catch") || p.acceptWord("filter") {
-			p.typedOperand()
+		p.clauses()
+	}
+}
+
+func (p *BodyParser) clauses() {
+	for p.at("catch") || p.at("filter") {
+		start, isFilter := p.start, p.at("filter")
+		if p.next(); isFilter != (p.typedOperand().Kind == ir.ArrayKind) {
+			p.failAt(start, "'catch' takes the address of one type's description, and 'filter' an array of them")
 		}
 	}
 }
@@ -270,7 +280,9 @@ func (p *BodyParser) loadOrStore(in *ir.Inst) {
 		accessed = p.operandType(0)
 	}
 	if atomic {
-		p.scopeAndOrdering(in)
+		if p.scopeAndOrdering(in); p.kind != ',' || p.peek().kind != tokenWord {
+			p.failAt(p.previousEnd, "an atomic '"+in.Op.String()+"' must state its alignment, as in: , align 4")
+		}
 	}
 	in.Align = naturalAlign(p.body.Module.Layout.Align(accessed))
 }

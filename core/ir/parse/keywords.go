@@ -26,6 +26,8 @@ const (
 type keyword struct {
 	class wordClass
 	index uint8
+	// usage is 0 for a word that is no attribute.
+	usage usage
 }
 
 var simpleTypes = [...]*ir.Type{
@@ -47,11 +49,11 @@ const (
 	// funcletInstructions belong to the exception handling of Windows.
 	funcletInstructions = "catchswitch catchpad catchret cleanuppad cleanupret"
 
-	ignoredAttributes = `alignstack allocalign allockind allocptr allocsize alwaysinline argmemonly builtin captures
+	ignoredAttributes = `alignstack allocalign allockind allocptr allocsize argmemonly builtin captures
 		coro_elide_safe coro_only_destroy_when_complete dead_on_return dead_on_unwind denormal_fpenv dereferenceable
 		dereferenceable_or_null disable_sanitizer_instrumentation fn_ret_thunk_extern hybrid_patchable inaccessiblememonly
 		inaccessiblemem_or_argmemonly initializes inlinehint jumptable memory mustprogress nocallback nocapture nocf_check
-		nocreateundeforpoison nodivergencesource noext nofpclass nofree noinline nooutline noprofile norecurse
+		nocreateundeforpoison nodivergencesource noext nofpclass nofree nooutline noprofile norecurse
 		nosanitize_bounds nosanitize_coverage nosync optdebug optforfuzzing presplitcoroutine range safestack
 		sanitize_address sanitize_alloc_token sanitize_hwaddress sanitize_memory sanitize_memtag sanitize_numerical_stability
 		sanitize_realtime sanitize_realtime_blocking sanitize_thread sanitize_type shadowcallstack skipprofile speculatable
@@ -63,16 +65,19 @@ var keywords = func() *nameTable[keyword] {
 	add := func(class wordClass, words ...string) {
 		for i, word := range words {
 			if entry := table.at(word); entry.class == unknownWord {
-				*entry = keyword{class, uint8(i)}
+				*entry = keyword{class: class, index: uint8(i)}
+				if class == attrWord || class == ignoredAttrWord {
+					entry.usage = onFunction
+				}
 			}
 		}
 	}
 	for op := ir.OpRet; op < ir.OpcodeCount; op++ {
 		if op != ir.OpCondBr && op != ir.OpJumpTable {
-			*table.at(op.String()) = keyword{opcodeWord, uint8(op)}
+			*table.at(op.String()) = keyword{class: opcodeWord, index: uint8(op)}
 		}
 	}
-	*table.at("ptrtoaddr") = keyword{opcodeWord, uint8(ir.OpPtrToInt)}
+	*table.at("ptrtoaddr") = keyword{class: opcodeWord, index: uint8(ir.OpPtrToInt)}
 	add(typeWord, TypeNames()...)
 	add(attrWord, ir.AttrNames[:]...)
 	add(flagWord, ir.FlagNames[:]...)
@@ -80,6 +85,13 @@ var keywords = func() *nameTable[keyword] {
 	add(constantWord, strings.Fields(constantWords)...)
 	add(reservedWord, strings.Fields(reservedWords)...)
 	add(reservedWord, ir.LinkageNames[:]...)
+	add(reservedWord, ir.PredicateNames[:]...)
+	add(reservedWord, ir.OrderingNames[1:]...)
+	for _, group := range attrUsages {
+		for word := range strings.FieldsSeq(group.words) {
+			table.at(word).usage = group.usage
+		}
+	}
 	return table
 }()
 
@@ -98,9 +110,8 @@ func InstructionNames() []string { return wordsOf(opcodeWord) }
 // Keywords returns, sorted, the words of the grammar that are neither types nor instructions.
 func Keywords() []string {
 	words := wordsOf(flagWord, attrWord, ignoredAttrWord, constantWord, reservedWord)
-	words = slices.Concat(words, ir.PredicateNames[:], ir.OrderingNames[1:])
 	slices.Sort(words)
-	return slices.Compact(words)
+	return words
 }
 
 func wordsOf(classes ...wordClass) []string {

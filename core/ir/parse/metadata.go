@@ -2,13 +2,14 @@ package parse
 
 import (
 	"math"
+	"strconv"
 	"strings"
 
 	"dagbolt/core/ir"
 )
 
-// Metadata is read only where it is needed, straight from the text. A node that is missing or has an unexpected shape
-// counts as absent: users often paste a function without the metadata that it refers to.
+// Metadata is read only where it is needed, straight from the text. A node that is missing counts as absent:
+// users often paste a function without the metadata that it refers to.
 
 // nodeDefinition notes where the content of "!N = …" stands.
 func (p *moduleParser) nodeDefinition() {
@@ -21,7 +22,7 @@ func (p *moduleParser) nodeDefinition() {
 	p.acceptWord("metadata")
 	p.acceptWord("distinct")
 	*offset = int32(p.start)
-	p.skipMetadata()
+	p.nodeContent(id)
 	if p.file.aliasRoot == "" && strings.HasSuffix(p.source[:p.previousEnd], aliasRootEnd) {
 		p.file.aliasRoot = id
 	}
@@ -139,18 +140,7 @@ func (l *lexer) unsigned() uint32 {
 
 // moduleMetadata reads the named nodes that matter to a back end.
 func (p *moduleParser) moduleMetadata() {
-	p.eachNamed("llvm.module.flags", func(flag *lexer) {
-		var key string
-		flag.eachOperand(func(index int) {
-			if index == 1 {
-				key = flag.metadataString()
-			} else if index == 2 && flag.accept(tokenIntType) {
-				p.module.Flags[key] = flag.text
-			} else if index == 2 {
-				p.module.Flags[key] = flag.metadataString()
-			}
-		})
-	})
+	p.eachNamed("llvm.module.flags", p.moduleFlag)
 	p.eachNamed("llvm.ident", func(ident *lexer) {
 		ident.eachOperand(func(int) { p.module.Idents = append(p.module.Idents, ident.metadataString()) })
 	})
@@ -162,6 +152,30 @@ func (p *moduleParser) moduleMetadata() {
 				use.user.Associated = p.module.ByName[node.globalName()]
 			}
 		})
+	}
+}
+
+func (p *moduleParser) moduleFlag(flag *lexer) {
+	const operands, lastBehavior = 3, 8
+	if flag.kind == tokenEnd {
+		return
+	}
+	var key string
+	start, count, behavior := flag.start, 0, uint32(0)
+	flag.eachOperand(func(index int) {
+		switch count++; {
+		case index == 0 && flag.accept(tokenIntType):
+			behavior = flag.unsigned()
+		case index == 1:
+			key = flag.metadataString()
+		case flag.accept(tokenIntType):
+			p.module.Flags[key] = flag.text
+		case index > 1:
+			p.module.Flags[key] = flag.metadataString()
+		}
+	})
+	if count != operands || key == "" || behavior < 1 || behavior > lastBehavior {
+		p.failAt(start, `a module flag is a number from 1 to 8, a name and a value, as in: !{i32 8, !"PIC Level", i32 2}`)
 	}
 }
 
@@ -228,7 +242,9 @@ func (p *BodyParser) attachment(in *ir.Inst, source *ir.Source) {
 	case "unpredictable":
 		in.Flags |= ir.FlagUnpredictable
 	}
-	p.skipMetadata()
+	if !p.accept(tokenMetadataID) {
+		p.metadata()
+	}
 }
 
 func (p *BodyParser) branchWeights(in *ir.Inst) {
@@ -242,7 +258,17 @@ func (p *BodyParser) branchWeights(in *ir.Inst) {
 			weights = append(weights, node.unsigned())
 		}
 	})
-	if isWeights && len(weights) > 1 && (len(weights) == len(in.Blocks) || in.Op == ir.OpSelect && len(weights) == 2) {
+	ways := len(p.targets)
+	if in.Op == ir.OpSelect {
+		ways = 2
+	}
+	if !isWeights || ways == 0 || in.Op == ir.OpPhi || in.Op.IsCall() && len(weights) != ways {
+		return
+	}
+	if len(weights) != ways {
+		p.fail("this '" + in.Op.String() + "' needs " + strconv.Itoa(ways) + " branch weights, but has " + strconv.Itoa(len(weights)))
+	}
+	if ways > 1 {
 		detail := ir.Detail{}
 		if in.Detail != nil {
 			detail = *in.Detail
@@ -254,18 +280,28 @@ func (p *BodyParser) branchWeights(in *ir.Inst) {
 // valueRange reads a !range of one interval.
 func (p *BodyParser) valueRange(in *ir.Inst) {
 	t := in.Type.Scalar()
-	if t.Kind != ir.IntKind || in.Op != ir.OpLoad && in.Op != ir.OpCall {
+	node := p.file.follow(&p.lexer)
+	if node.kind == tokenEnd {
 		return
 	}
-	node := p.file.follow(&p.lexer)
+	if t.Kind != ir.IntKind || in.Op != ir.OpLoad && !in.Op.IsCall() {
+		p.fail("only a load or a call that gives integers can have a !range")
+	}
 	bounds, count := new(ir.Detail), 0
 	node.eachOperand(func(int) {
 		count++
-		if decimal(node.textOf(tokenIntType)) == int64(t.Bits()) && node.accept(tokenIntType) && node.kind == tokenInteger {
+		if decimal(node.textOf(tokenIntType)) != int64(t.Bits()) {
+			p.fail("the bounds of this !range must have the type " + t.String())
+		}
+		if node.next(); node.kind == tokenInteger {
 			bounds.Low, bounds.High = bounds.High, node.integer(t)
 		}
 	})
-	if count == 2 && bounds.Low.Width() != 0 && bounds.Low != bounds.High {
+	if count == 0 || count%2 != 0 {
+		p.fail("a !range holds pairs of a lower and an upper bound")
+	}
+	if count == 2 && in.Op != ir.OpInvoke && in.Op != ir.OpCallBr && bounds.Low.Width() != 0 && bounds.High.Width() != 0 &&
+		bounds.Low != bounds.High {
 		in.Detail = bounds
 	}
 }

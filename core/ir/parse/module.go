@@ -11,7 +11,6 @@ import (
 	"strconv"
 	"strings"
 
-	"dagbolt/core/diag"
 	"dagbolt/core/ir"
 )
 
@@ -28,6 +27,8 @@ type File struct {
 	// aliasRoot is the number of the first root of type-based alias metadata. Types under other roots are ignored.
 	aliasRoot string
 	prints    fingerprints
+
+	globalIndex, typeIndex nameIndex
 }
 
 // bodyText says where a function's definition stands.
@@ -142,8 +143,10 @@ func (p *moduleParser) entity() {
 		name := p.text
 		p.next()
 		p.expect('=')
-		p.namedNodes[name] = p.start
-		p.skipMetadata()
+		if p.namedNodes[name] = p.start; p.kind != '!' {
+			p.expected("a list such as !{!0}, as only numbered metadata can be anything else")
+		}
+		p.metadata()
 	case p.accept(tokenSummary):
 		p.expect('=')
 		p.next()
@@ -229,8 +232,7 @@ func (p *moduleParser) comdat(name string) *ir.Comdat {
 // resolve ties up all that was used before its definition.
 func (p *moduleParser) resolve() {
 	p.failOnFirst(p.forward.types, func(name string) string {
-		known := slices.Sorted(maps.Keys(p.file.namedTypes))
-		return "no type is named '%" + ir.QuoteName(name) + "'" + diag.Suggestion(name, known)
+		return "no type is named '%" + ir.QuoteName(name) + "'" + p.file.suggestType(name)
 	})
 	p.failOnFirst(p.forward.globals, func(name string) string { return p.undefinedGlobal(strings.TrimPrefix(name, unnamedPrefix)) })
 	p.failOnFirst(p.forward.comdats, func(name string) string {

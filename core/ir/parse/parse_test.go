@@ -38,7 +38,7 @@ func read(source string, visit func(*ir.Body)) (*parse.File, error) {
 		}
 		body, err := parser.Parse(file, g)
 		if err == nil {
-			err = new(verify.Verifier).Body(body)
+			err = new(verify.Verifier).Parsed(body)
 		}
 		if err != nil {
 			return nil, err

@@ -21,6 +21,8 @@ type parser struct {
 	// pointee is what the type that was read last points to, if it was a typed pointer of an older release.
 	pointee   *ir.Type
 	typeStack []*ir.Type
+	// typedAttrs are those of the parameter or result that was read last.
+	typedAttrs []typedAttr
 	// smallInts lets the elements of a large table share their constants.
 	smallInts [256]*ir.Constant
 }
@@ -71,7 +73,11 @@ func (l *lexer) expect(punctuation tokenKind) {
 }
 
 func (l *lexer) expectWord(word string) {
-	if !l.acceptWord(word) {
+	switch {
+	case l.acceptWord(word):
+	case l.kind == tokenWord && l.line == l.previousLine:
+		l.expected("'"+word+"'", word)
+	default:
 		l.expected("'" + word + "'")
 	}
 }
@@ -141,7 +147,7 @@ func (l *lexer) alignment() int {
 	wrapped := l.accept('(')
 	start := l.start
 	value := l.count("an alignment", ir.MaxAlign)
-	if bits.OnesCount64(uint64(value)) > 1 {
+	if bits.OnesCount64(uint64(value)) != 1 {
 		l.failAt(start, "an alignment must be a power of two")
 	}
 	if wrapped {

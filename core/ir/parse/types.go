@@ -1,11 +1,9 @@
 package parse
 
 import (
-	"maps"
 	"slices"
 	"strconv"
 
-	"dagbolt/core/diag"
 	"dagbolt/core/ir"
 )
 
@@ -72,7 +70,7 @@ func (p *parser) baseType() *ir.Type {
 	case p.kind == '<':
 		return p.vectorType()
 	case p.kind == tokenWord:
-		p.expected("a type", append(TypeNames(), "i32")...)
+		p.expected("a type", slices.Concat(TypeNames(), []string{"i32", "atomic", "fast"}, wordsOf(flagWord))...)
 	}
 	p.expected("a type")
 	return nil
@@ -94,8 +92,7 @@ func (p *parser) foreignType() *ir.Type {
 func (p *parser) namedType() *ir.Type {
 	t := p.file.namedTypes[p.text]
 	if t == nil && p.forward == nil {
-		known := slices.Sorted(maps.Keys(p.file.namedTypes))
-		p.fail("expected a type, but no type is named '" + p.spelling() + "'" + diag.Suggestion(p.text, known))
+		p.fail("expected a type, but no type is named '" + p.spelling() + "'" + p.file.suggestType(p.text))
 	}
 	if t == nil {
 		t = p.types.Named(p.text)

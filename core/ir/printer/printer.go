@@ -13,6 +13,8 @@ import (
 type printer struct {
 	out  strings.Builder
 	body *ir.Body
+	// edges counts the branches from one block to another.
+	edges map[[2]ir.BlockID]int
 }
 
 // Function returns the text of a function's definition.
@@ -24,7 +26,12 @@ func Function(body *ir.Body) string {
 
 // Lines calls emit with each line of a function's text, and the origin of the instruction on it.
 func Lines(body *ir.Body, emit func(line string, origin trace.Origin)) {
-	p := &printer{body: body}
+	p := &printer{body: body, edges: map[[2]ir.BlockID]int{}}
+	for from := range ir.BlockID(len(body.Blocks)) {
+		for _, to := range body.Succs(from) {
+			p.edges[[2]ir.BlockID{from, to}]++
+		}
+	}
 	flush := func(origin trace.Origin) {
 		for line := range strings.SplitSeq(p.out.String(), "\n") {
 			emit(line, origin)
@@ -55,6 +62,19 @@ func (p *printer) write(texts ...string) {
 func (p *printer) when(condition bool, texts ...string) {
 	if condition {
 		p.write(texts...)
+	}
+}
+
+// incoming writes a phi's entries: as IR text requires, one for each edge, however many a pass has left.
+func (p *printer) incoming(phi *ir.Inst) {
+	written, separator := map[ir.BlockID]int{}, " [ "
+	for i, from := range phi.Blocks {
+		for ; written[from] < max(p.edges[[2]ir.BlockID{from, phi.Block}], 1); written[from]++ {
+			p.write(separator)
+			p.value(phi.Args[i])
+			p.write(", ", p.blockName(from), " ]")
+			separator = ", [ "
+		}
 	}
 }
 
@@ -188,12 +208,7 @@ func (p *printer) computation(in *ir.Inst) {
 		p.value(in.Args[1])
 	case op == ir.OpPhi:
 		p.write(in.Type.String())
-		for i, from := range in.Blocks {
-			p.when(i > 0, ",")
-			p.write(" [ ")
-			p.value(in.Args[i])
-			p.write(", ", p.blockName(from), " ]")
-		}
+		p.incoming(in)
 	case op == ir.OpGetElementPtr:
 		p.write(in.Elem.String(), ", ")
 		p.typedValues(in.Args)

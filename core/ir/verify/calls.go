@@ -1,6 +1,7 @@
 package verify
 
 import (
+	"strconv"
 	"strings"
 
 	"dagbolt/core/ir"
@@ -20,9 +21,10 @@ func (v *Verifier) call(in *ir.Inst) {
 		if t == ir.Metadata && in.Intrinsic == intrinsic.None {
 			v.fail("only an intrinsic can take metadata")
 		}
-		v.paramAttrs(&in.Call.Params[i], t)
 	}
-	v.paramAttrs(&in.Call.Result, in.Type)
+	if problem := signatureProblem(&in.Call.Signature, in.Intrinsic != intrinsic.None, v.body.Module.Layout); problem != "" {
+		v.fail("this call %s", problem)
+	}
 	switch callee := v.body.Constant(in.Callee()); {
 	case in.Intrinsic != intrinsic.None:
 		v.intrinsic(in, callee.Global)
@@ -36,39 +38,33 @@ func (v *Verifier) call(in *ir.Inst) {
 	}
 }
 
-func (v *Verifier) signature(signature *ir.Signature) {
-	for i, t := range signature.Type.Fields {
-		v.valueType(t)
-		v.paramAttrs(&signature.Params[i], t)
-		if t == ir.Metadata || t == ir.Token {
-			v.fail("only an intrinsic can have a parameter of the type %s", t)
-		}
-	}
-	v.valueType(signature.Type.Elem)
-	v.paramAttrs(&signature.Result, signature.Type.Elem)
-}
-
-func (v *Verifier) paramAttrs(attrs *ir.ParamAttrs, t *ir.Type) {
-	const inMemory, extended = ir.AttrByVal | ir.AttrInAlloca | ir.AttrPreallocated, ir.AttrZeroExt | ir.AttrSignExt
-	switch {
-	case attrs.Attr&extended == extended:
-		v.fail("a value cannot be both zeroext and signext")
-	case attrs.Has(extended) && t.Scalar().Kind != ir.IntKind:
-		v.fail("zeroext and signext apply to integers, not to %s", t)
-	case attrs.Has(inMemory|ir.AttrSRet) && t.Kind != ir.PointerKind:
-		v.fail("byval, sret and inalloca apply to pointers, not to %s", t)
-	case attrs.Has(inMemory) && (!attrs.Type.IsSized() || v.body.Module.Layout.Size(attrs.Type) > ir.MaxObjectBytes):
-		v.fail("an argument passed in memory needs a type with a size below 4 GB, not %s", attrs.Type)
-	}
-}
-
+// mustTail checks that a call can take the place of its caller.
 func (v *Verifier) mustTail(call *ir.Inst) {
+	caller, callee := &v.body.Func.Signature, &call.Call.Signature
 	insts := v.body.Blocks[call.Block].Insts
 	for place := len(insts) - 1; v.body.At(insts[place]) != call; place-- {
-		if op := v.body.At(insts[place]).Op; op != ir.OpRet && op != ir.OpBitCast {
+		in := v.body.At(insts[place])
+		if in.Op != ir.OpRet && in.Op != ir.OpBitCast {
 			v.fail("a musttail call must come right before a 'ret'")
 		}
+		if len(in.Args) > 0 && in.Args[0] != insts[place-1] && !v.isUndefined(in.Args[0]) {
+			v.fail("the function must return what its musttail call gives")
+		}
 	}
+	anyParameters := caller.CallConv == ir.CallConvTail || caller.CallConv == "swifttailcc" || call.Intrinsic != intrinsic.None
+	switch target := v.body.Constant(call.Callee()); {
+	case target != nil && target.Kind == ir.ConstAsm:
+		v.fail("inline assembly cannot be called with musttail")
+	case caller.CallConv != callee.CallConv:
+		v.fail("a musttail call must have its caller's calling convention")
+	case caller.Type.Elem != callee.Type.Elem, caller.Type != callee.Type && !anyParameters:
+		v.fail("a musttail call must have its caller's type, %s, not %s", caller.Type, callee.Type)
+	}
+}
+
+func (v *Verifier) isUndefined(value ir.Value) bool {
+	c := v.body.Constant(value)
+	return c != nil && c.IsUndefined()
 }
 
 // inlineAsm checks that the constraints, the arguments and the result agree in number.
@@ -91,10 +87,29 @@ func (v *Verifier) inlineAsm(in *ir.Inst, asm *ir.InlineAsm) {
 	} else if in.Type.Kind == ir.StructKind && results > 1 {
 		given = len(in.Type.Fields)
 	}
+	v.constraintOrder(asm.Constraints)
 	if results != given {
 		v.fail("the constraints have %d outputs, but the call's result has %d", results, given)
 	}
 	if inputs != len(in.CallArgs()) {
 		v.fail("the constraints take %d arguments, but the call has %d", inputs, len(in.CallArgs()))
+	}
+}
+
+func (v *Verifier) constraintOrder(constraints string) {
+	var outputs int
+	var pastOutputs, pastInputs bool
+	for constraint := range strings.SplitSeq(constraints, ",") {
+		isOutput, isClobber := strings.HasPrefix(constraint, "="), strings.HasPrefix(constraint, "~")
+		if isOutput && pastOutputs || !isClobber && pastInputs {
+			v.fail("the constraints must list the outputs first, then the inputs, then the clobbers")
+		}
+		if pastOutputs, pastInputs = !isOutput, isClobber; isOutput {
+			outputs++
+		} else if strings.Trim(constraint, "0123456789") == "" && constraint != "" {
+			if tied, _ := strconv.Atoi(constraint); tied >= outputs {
+				v.fail("the constraint %q ties an input to an output that is not there", constraint)
+			}
+		}
 	}
 }

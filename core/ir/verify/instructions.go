@@ -1,6 +1,7 @@
 package verify
 
 import (
+	"cmp"
 	"math/bits"
 	"slices"
 
@@ -56,12 +57,16 @@ func (v *Verifier) terminator(in *ir.Inst) {
 	case ir.OpIndirectBr:
 		v.require(0, ir.PointerKind, "the address")
 	case ir.OpResume:
-		v.needPersonality()
+		v.unwinding(v.operandType(0))
 	default:
 	}
 }
 
-func (v *Verifier) needPersonality() {
+// unwinding checks a landingpad or resume, whose exception has the given type.
+func (v *Verifier) unwinding(exception *ir.Type) {
+	if v.exception = cmp.Or(v.exception, exception); exception != v.exception {
+		v.fail("each landingpad and resume of a function must have one type, but there are %s and %s", v.exception, exception)
+	}
 	if v.body.Func.Personality == nil {
 		v.fail("'%s' needs the function to name a personality, as in: personality ptr @__gxx_personality_v0", v.current.Op)
 	}
@@ -95,6 +100,9 @@ func (v *Verifier) computation(in *ir.Inst) {
 	case ir.OpSelect:
 		if first != ir.I1 && (first.Scalar() != ir.I1 || !ir.SameShape(first, in.Type)) {
 			v.fail("a select's condition must be an i1, or a vector of i1 as long as its values, not %s", first)
+		}
+		if in.Type == ir.Token {
+			v.fail("a select cannot choose between tokens")
 		}
 		if other := v.operandType(2); other != in.Type {
 			v.fail("both values of a select must have one type, but they have %s and %s", in.Type, other)
@@ -156,14 +164,14 @@ func (v *Verifier) memory(in *ir.Inst) {
 	case ir.OpAtomicRMW:
 		v.access(in, 0, in.Type, ir.Unordered)
 		if isFloat := in.RMW >= ir.RMWFAdd; isFloat && !in.Type.VT.IsFloat() ||
-			!isFloat && in.RMW != ir.RMWXchg && in.Type.Kind != ir.IntKind {
+			!isFloat && in.RMW != ir.RMWXchg && in.Type.Kind != ir.IntKind || in.RMW == ir.RMWXchg && in.Type.Kind == ir.VectorKind {
 			v.fail("'atomicrmw %s' does not work on %s", in.RMW, in.Type)
 		}
 	case ir.OpVAArg:
 		v.require(0, ir.PointerKind, "the list")
 		v.sized(in.Type)
 	default:
-		v.needPersonality()
+		v.unwinding(in.Type)
 		if slices.ContainsFunc(in.Args, func(clause ir.Value) bool { return v.body.Constant(clause) == nil }) {
 			v.fail("each clause of a landingpad must be a constant")
 		}

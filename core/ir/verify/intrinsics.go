@@ -1,6 +1,8 @@
 package verify
 
 import (
+	"cmp"
+	"math/bits"
 	"slices"
 	"strings"
 
@@ -24,8 +26,11 @@ var letterMeanings = map[byte]string{
 
 func (v *Verifier) intrinsic(in *ir.Inst, callee *ir.Global) {
 	if in.Intrinsic == intrinsic.Unknown {
-		v.unknownIntrinsic(callee)
+		v.unknownIntrinsic(in, callee)
 		return
+	}
+	if in.Op != ir.OpCall && in.Intrinsic != intrinsic.Donothing {
+		v.fail("%s needs a plain 'call', not '%s'", in.Intrinsic, in.Op)
 	}
 	result, list, _ := strings.Cut(strings.TrimSuffix(in.Intrinsic.Signature(), ")"), "(")
 	list, variadic := strings.CutSuffix(list, "...")
@@ -50,12 +55,24 @@ func (v *Verifier) intrinsic(in *ir.Inst, callee *ir.Global) {
 		v.fail("the result of %s must be %s, not %s", in.Intrinsic, m.describe(result), in.Type)
 	}
 	v.intrinsicShapes(in, &m)
+	// With another number of arguments, the declaration is an older release's, and the parser has rewritten the call.
+	if len(args) == len(callee.ValueType.Fields) {
+		v.declaration(in, callee)
+	}
+}
+
+// declaration holds a call against the intrinsic's declaration, if there is one. Other functions may be called with any type.
+func (v *Verifier) declaration(in *ir.Inst, callee *ir.Global) {
+	if declared := callee.ValueType; !declared.Variadic && declared != in.Call.Type {
+		v.fail("%s is declared as %s, but called as %s", callee.Name, declared, in.Call.Type)
+	}
 }
 
 // unknownIntrinsic leaves a target's intrinsics to that target, and rejects what is no intrinsic at all.
-func (v *Verifier) unknownIntrinsic(callee *ir.Global) {
+func (v *Verifier) unknownIntrinsic(in *ir.Inst, callee *ir.Global) {
 	for _, prefix := range [...]string{"llvm.hexagon.", "llvm.mips.", "llvm.start.loop.iterations."} {
 		if strings.HasPrefix(callee.Name, prefix) {
+			v.declaration(in, callee)
 			return
 		}
 	}
@@ -155,20 +172,76 @@ func (v *Verifier) intrinsicShapes(in *ir.Inst, m *matcher) {
 	if op := ir.OpcodeNamed(id.Instruction()); op.IsCast() {
 		v.check(ir.CastProblem(op, v.operandType(0), in.Type))
 	}
-	if problem := v.operandProblem(in, m.bound['V'-'A'], m.bound['W'-'A']); problem != "" {
+	if problem := cmp.Or(v.operandProblem(in, m.bound['V'-'A'], m.bound['W'-'A']), v.argumentProblem(in)); problem != "" {
 		v.fail("%s needs %s", id, problem)
+	}
+	if id.IsConstrained() {
+		v.floatModes(in)
+	}
+}
+
+var (
+	roundingModes = strings.Fields(
+		"round.dynamic round.tonearest round.tonearestaway round.downward round.upward round.towardzero")
+	exceptionModes = strings.Fields("fpexcept.ignore fpexcept.maytrap fpexcept.strict")
+)
+
+// floatModes checks the metadata that ends a constrained call: perhaps a rounding mode or a condition, then an exception mode.
+func (v *Verifier) floatModes(in *ir.Inst) {
+	args := in.CallArgs()
+	for i, arg := range args {
+		known := roundingModes
+		switch {
+		case v.body.TypeOf(arg) != ir.Metadata:
+			continue
+		case i == len(args)-1:
+			known = exceptionModes
+		case in.Intrinsic == intrinsic.ConstrainedFcmp || in.Intrinsic == intrinsic.ConstrainedFcmps:
+			known = ir.PredicateNames[ir.FloatOEQ:ir.FloatTrue]
+		}
+		if text := v.body.Constant(arg).Text; !slices.Contains(known, text) {
+			v.fail("argument %d of %s must be a string such as !%q%s", i+1, in.Intrinsic, known[0], diag.Suggestion(text, known))
+		}
+	}
+}
+
+func unless(holds bool, problem string) string {
+	if holds {
+		return ""
+	}
+	return problem
+}
+
+// argumentProblem is operandProblem for the intrinsics on memory and flags.
+func (v *Verifier) argumentProblem(in *ir.Inst) string {
+	number := func(index int) uint64 { return v.body.Constant(in.Args[index]).Int.Uint64() }
+	switch in.Intrinsic {
+	case intrinsic.Prefetch:
+		return unless(number(1) <= 1 && number(2) <= 3 && number(3) <= 1, "0 or 1 for writing, a locality of 0 to 3, and 0 or 1 for data")
+	case intrinsic.IsFpclass, intrinsic.VPIsFpclass:
+		return unless(number(1) < 1<<10, "a mask of the ten classes, below 1024")
+	case intrinsic.MemcpyElementUnorderedAtomic, intrinsic.MemmoveElementUnorderedAtomic, intrinsic.MemsetElementUnorderedAtomic:
+		return unless(bits.OnesCount64(number(3)) == 1, "an element size that is a power of two")
+	case intrinsic.Ptrmask:
+		return unless(in.Type.Scalar().Kind == ir.PointerKind && ir.SameShape(in.Type, v.operandType(1)), "a pointer for each mask")
+	case intrinsic.Stackprotector:
+		return unless(v.body.At(in.Args[1]).Op == ir.OpAlloca || v.body.At(in.Args[1]).Op == ir.OpBitCast, "an alloca for the value")
+	case intrinsic.ThreadlocalAddress:
+		// Older releases also took a computed address.
+		c := v.body.Constant(in.Args[0])
+		return unless(c == nil || c.Kind != ir.ConstGlobal || c.Global.TLS != ir.NotThreadLocal, "a thread_local global")
+	case intrinsic.Gcroot, intrinsic.Gcread, intrinsic.Gcwrite:
+		return unless(v.body.Func.GC != "", "a function that names its collector with 'gc'")
+	case intrinsic.GetActiveLaneMask:
+		return unless(in.Type.Elem == ir.I1, "a vector of i1 as its result")
+	default:
+		return ""
 	}
 }
 
 // operandProblem says what a call lacks, or returns "". V and W are the types bound to those letters.
 func (v *Verifier) operandProblem(in *ir.Inst, typeV, typeW *ir.Type) string {
 	last := func() int64 { return v.body.Constant(in.Args[len(in.Call.Params)-1]).Int.Int64() }
-	unless := func(holds bool, problem string) string {
-		if holds {
-			return ""
-		}
-		return problem
-	}
 	width := int64(in.Type.Scalar().Bits())
 	switch in.Intrinsic {
 	case intrinsic.Bswap, intrinsic.VPBswap:

@@ -21,14 +21,40 @@ type Verifier struct {
 	// places holds each instruction's index in its block.
 	places []int32
 	// incoming holds, for each predecessor of the block being checked, what the last phi that named it takes from there.
-	incoming []incoming
-	cases    []ir.Value
+	incoming  []incoming
+	cases     []ir.Value
+	edgesInto []int
+	// exception is the type of the first landingpad or resume.
+	exception *ir.Type
 }
 
 type incoming struct {
 	// into is the block being checked, plus one.
 	into       ir.BlockID
 	phi, value ir.Value
+}
+
+// Parsed is Body for a function as the text has it. There, a phi names a predecessor once for each edge from it; the
+// passes need not keep that up.
+func (v *Verifier) Parsed(body *ir.Body) error {
+	if err := v.Body(body); err != nil {
+		return err
+	}
+	v.edgesInto = append(v.edgesInto[:0], make([]int, len(body.Blocks))...)
+	for block := range ir.BlockID(len(body.Blocks)) {
+		for _, succ := range body.Succs(block) {
+			v.edgesInto[succ]++
+		}
+	}
+	for block, edges := range v.edgesInto {
+		for _, phi := range body.Phis(ir.BlockID(block)) {
+			if v.current = body.At(phi); len(v.current.Blocks) != edges {
+				return v.fault("the phi needs one value for each of the %d edges into %s, even from the same block, but has %d",
+					edges, v.blockName(ir.BlockID(block)), len(v.current.Blocks))
+			}
+		}
+	}
+	return nil
 }
 
 // Body checks one function. Its error is a *diag.Error.
@@ -42,8 +68,11 @@ func (v *Verifier) Body(body *ir.Body) (err error) {
 			panic(cause)
 		}
 	}()
-	v.body, v.current = body, nil
-	v.signature(&body.Func.Signature)
+	v.body, v.current, v.exception = body, nil, nil
+	for _, t := range body.Func.ValueType.Fields {
+		v.valueType(t)
+	}
+	v.valueType(body.Func.ValueType.Elem)
 	v.dominators.Compute(body)
 	v.places = append(v.places[:0], make([]int32, len(body.Values))...)
 	v.incoming = append(v.incoming[:0], make([]incoming, len(body.Blocks))...)
@@ -58,8 +87,10 @@ func (v *Verifier) Body(body *ir.Body) (err error) {
 	return nil
 }
 
-// fail reports a fault of the current instruction or, if there is none, of the function.
-func (v *Verifier) fail(format string, args ...any) {
+func (v *Verifier) fail(format string, args ...any) { panic(v.fault(format, args...)) }
+
+// fault describes a fault of the current instruction or, if there is none, of the function.
+func (v *Verifier) fault(format string, args ...any) *diag.Error {
 	function := v.body.Func
 	fault := &diag.Error{Line: function.Line, Column: function.Column, Message: fmt.Sprintf(format, args...)}
 	if v.current != nil {
@@ -68,7 +99,7 @@ func (v *Verifier) fail(format string, args ...any) {
 			fault.Line, fault.Column = function.Line+int(source.Line), int(source.Column)
 		}
 	}
-	panic(fault)
+	return fault
 }
 
 func (v *Verifier) check(problem string) {
@@ -101,13 +132,24 @@ func (v *Verifier) block(block ir.BlockID) {
 			v.instruction(in)
 		}
 		v.valueType(in.Type)
-		for _, arg := range in.Args {
-			if operand := v.body.At(arg); operand.Op == ir.OpConstant {
-				v.valueType(operand.Type)
-			}
-		}
+		v.operands(in)
 	}
 	v.edges(v.current)
+}
+
+// operands checks the constants and arguments that an instruction uses.
+func (v *Verifier) operands(in *ir.Inst) {
+	for i, arg := range in.Args {
+		switch operand := v.body.At(arg); {
+		case operand.Op == ir.OpArgument && v.body.Func.Attrs.Has(ir.AttrNaked):
+			v.fail("a naked function cannot use its argument '%s'; read the register in inline assembly", v.body.ValueName(arg))
+		case operand.Op != ir.OpConstant:
+		case isIntrinsic(operand.Const) && (in.Call == nil || i < len(in.Call.Params)):
+			v.fail("%s is an intrinsic, which has no address and can only be called", operand.Const.Global.Name)
+		default:
+			v.valueType(operand.Type)
+		}
+	}
 }
 
 // valueType checks that a value can be cut into registers.

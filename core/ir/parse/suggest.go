@@ -1,0 +1,63 @@
+package parse
+
+import (
+	"slices"
+	"sync"
+
+	"dagbolt/core/diag"
+)
+
+// nameIndex suggests one of a module's names for a misspelt one. Every function may hold such an error, so a search
+// must not cost as much as the module is long: it tries only the names that start or end most like the misspelt one.
+type nameIndex struct {
+	once sync.Once
+	// Both lists are sorted, and the second spells each name backwards.
+	forwards, backwards []string
+}
+
+func reversed(name string) string {
+	letters := []byte(name)
+	slices.Reverse(letters)
+	return string(letters)
+}
+
+// suggest is diag.Suggestion among the names, for which it asks once.
+func (x *nameIndex) suggest(word string, names func() []string) string {
+	x.once.Do(func() {
+		x.forwards = names()
+		for _, name := range x.forwards {
+			x.backwards = append(x.backwards, reversed(name))
+		}
+		slices.Sort(x.forwards)
+		slices.Sort(x.backwards)
+	})
+	candidates := slices.Clone(neighbours(x.forwards, word))
+	for _, name := range neighbours(x.backwards, reversed(word)) {
+		candidates = append(candidates, reversed(name))
+	}
+	return diag.Suggestion(word, candidates)
+}
+
+func neighbours(sorted []string, word string) []string {
+	const reach = 16
+	at, _ := slices.BinarySearch(sorted, word)
+	return sorted[max(at-reach, 0):min(at+reach, len(sorted))]
+}
+
+func (f *File) suggestGlobal(spelt string) string {
+	return f.globalIndex.suggest(spelt, func() (names []string) {
+		for _, g := range f.Module.Globals {
+			names = append(names, "@"+g.Name)
+		}
+		return names
+	})
+}
+
+func (f *File) suggestType(name string) string {
+	return f.typeIndex.suggest("%"+name, func() (names []string) {
+		for known := range f.namedTypes {
+			names = append(names, "%"+known)
+		}
+		return names
+	})
+}
