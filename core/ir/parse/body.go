@@ -53,8 +53,8 @@ type symbol struct {
 // Parse reads the body of a function that the file defines. The module's Layout must be set. The body is good until
 // the next call; the error is a *diag.Error.
 func (p *BodyParser) Parse(file *File, function *ir.Global) (body *ir.Body, err error) {
-	defer catch(file.source, &err)
 	text := file.bodies[function]
+	defer catch(file.source, text.start, function.Line, &err)
 	p.begin(file, function, text)
 	for p.kind != '}' {
 		if p.at("uselistorder") {

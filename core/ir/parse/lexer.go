@@ -84,14 +84,18 @@ func (l *lexer) failAt(offset int, message string) { panic(&syntaxError{offset, 
 
 func (l *lexer) fail(message string) { l.failAt(l.start, message) }
 
-// catch, when deferred, turns a syntaxError into a located error.
-func catch(source string, err *error) {
+// catch, when deferred, turns a syntaxError into a located error. It counts lines from an offset whose line is known, since
+// each of a long file's functions may hold an error.
+func catch(source string, offset, line int, err *error) {
 	switch cause := recover().(type) {
 	case nil:
 	case *syntaxError:
+		if cause.offset < offset {
+			offset, line = 0, 1
+		}
 		before := source[:cause.offset]
 		column := len(before) - strings.LastIndexByte(before, '\n')
-		*err = &diag.Error{Line: strings.Count(before, "\n") + 1, Column: column, Message: cause.message}
+		*err = &diag.Error{Line: line + strings.Count(before[offset:], "\n"), Column: column, Message: cause.message}
 	default:
 		panic(cause)
 	}

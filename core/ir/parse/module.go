@@ -102,7 +102,7 @@ func Update(previous *File, source string) (file *File, err error) {
 	if err := checkEncoding(source); err != nil {
 		return nil, err
 	}
-	defer catch(source, &err)
+	defer catch(source, 0, 1, &err)
 	module := &ir.Module{ByName: map[string]*ir.Global{}, Flags: map[string]string{}}
 	p := &moduleParser{previous: previous, module: module, comdats: map[string]*ir.Comdat{}, namedNodes: map[string]int{}}
 	p.file = &File{
