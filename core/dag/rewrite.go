@@ -16,6 +16,9 @@ type scratch struct {
 	epoch    uint32
 }
 
+// DropWrapper is the rule by which the legalizer and the selector remove a MergeValues or an assertion.
+var DropWrapper = trace.Needed("drop-wrapper", "A node that only bundles or describes its operands gives way to them.")
+
 // Observer is told of each rewrite, so that the page can replay them.
 type Observer interface {
 	// Step closes one rewrite. Changed lists, with repeats, the nodes created, altered or deleted since the last one.

@@ -51,7 +51,8 @@ func (s *subtarget) declareIntegers(l *dag.Legality) {
 func (s *subtarget) declareFloats(l *dag.Legality) {
 	for _, t := range [...]vt.Type{vt.F32, vt.F64} {
 		l.Set(dag.Legal, t, dag.ConstantFP, dag.SetCC, dag.Select, dag.FNeg, dag.FAbs)
-		l.ExpandConds(t, dag.SetONE, dag.SetO, dag.SetUEQ, dag.SetUGT, dag.SetUGE, dag.SetULT, dag.SetULE, dag.SetUNE, dag.SetNE)
+		l.ExpandConds(t, dag.SetONE, dag.SetO, dag.SetUEQ, dag.SetUGT, dag.SetUGE, dag.SetULT, dag.SetULE, dag.SetUNE)
+		l.ExpandConds(t, dag.SetEQ, dag.SetNE, dag.SetGT, dag.SetGE, dag.SetLT, dag.SetLE)
 	}
 	l.Set(dag.Legal, vt.F32, dag.FAdd, dag.FSub, dag.FMul, dag.FDiv, dag.FMA, dag.FMinNum, dag.FMaxNum, dag.FPRound)
 	l.Set(dag.Legal, vt.F64, dag.FPExtend)

@@ -37,7 +37,7 @@ func (s *subtarget) describeIntegers(l *dag.Legality) {
 	if s.hasR6() {
 		l.Set(dag.Legal, vt.I32, dag.BitReverse)
 	} else {
-		l.Set(dag.Legal, vt.I32, dag.SMulLoHi, dag.UMulLoHi, dag.SDivRem, dag.UDivRem)
+		l.Set(dag.Legal, vt.I32, dag.SMulLoHi, dag.UMulLoHi)
 	}
 }
 

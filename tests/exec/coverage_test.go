@@ -1,28 +1,38 @@
 package exec_test
 
 import (
+	"cmp"
 	"flag"
 	"fmt"
 	"os"
-	"slices"
 	"strings"
 	"sync"
 	"testing"
 
+	"dagbolt/core/dag"
 	"dagbolt/core/options"
 	"dagbolt/core/pipeline"
 	"dagbolt/core/trace"
 	"dagbolt/core/view"
+	"dagbolt/core/vt"
 	"dagbolt/targets/hexagon"
 	"dagbolt/targets/mips"
 )
 
-var listLines = flag.Bool("unfired-lines", false, "also list the single lines of rules that no executed program fired")
-
-// executed collects the rules that went into programs that the tests of this package ran.
-var executed struct {
+// tested collects the rules that went into programs that the tests of this package ran.
+var tested struct {
 	sync.Mutex
 	rules trace.RuleSet
+}
+
+func countAsTested(isFired func(*trace.Rule) bool) {
+	tested.Lock()
+	defer tested.Unlock()
+	for _, rule := range trace.Rules() {
+		if isFired(rule) {
+			tested.rules.Add(rule)
+		}
+	}
 }
 
 var targets = []*pipeline.Target{&mips.Target, &hexagon.Target}
@@ -30,70 +40,100 @@ var targets = []*pipeline.Target{&mips.Target, &hexagon.Target}
 // countingCompiler is a compiler that says which rules it applied.
 type countingCompiler struct{ *pipeline.Compiler }
 
-func newCountingCompiler() countingCompiler {
-	return countingCompiler{pipeline.New(targets)}
+// newCountingCompiler returns a compiler for processors that lack the named nodes, so that the legalizer has to expand them.
+func newCountingCompiler(lacking ...string) countingCompiler {
+	var reduced []*pipeline.Target
+	for _, target := range targets {
+		copied := *target
+		copied.Subtarget = func(settings pipeline.Settings) (*pipeline.Subtarget, error) {
+			subtarget, err := target.Subtarget(settings)
+			for i := 0; i < len(lacking) && err == nil; i++ {
+				err = expand(subtarget.Legal, lacking[i])
+			}
+			return subtarget, err
+		}
+		reduced = append(reduced, &copied)
+	}
+	return countingCompiler{pipeline.New(reduced)}
 }
 
-func (c countingCompiler) compile(t testing.TB, source, flags string) (*view.Result, trace.RuleSet) {
+// expand takes away a node that is given as in a rule, such as srem:i32, or as trap if it has no value.
+func expand(legal *dag.Legality, node string) error {
+	name, typeName, hasType := strings.Cut(node, ":")
+	t, isType := vt.Parse(typeName)
+	if !hasType {
+		t, isType = vt.Other, true
+	}
+	for op, info := range dag.SharedOps() {
+		if info.Name == name && isType {
+			legal.Set(dag.Expand, t, dag.Op(op))
+			return nil
+		}
+	}
+	return fmt.Errorf("there is no node %s", node)
+}
+
+func parseFlags(t testing.TB, flags string) *options.Options {
 	parsed, err := options.Parse(strings.Fields(flags), pipeline.Flags(targets))
 	if err != nil {
 		t.Fatal(err)
 	}
-	c.Fired = &trace.RuleSet{}
+	return parsed
+}
+
+func (c countingCompiler) compile(t testing.TB, source, flags string) (*view.Result, trace.RuleSet) {
+	// A function that comes from the cache would fire nothing.
+	parsed := parseFlags(t, flags)
+	c.Fired, parsed.TextOnly = &trace.RuleSet{}, true
 	return c.Compile(source, parsed).Result, *c.Fired
 }
 
-// compileCounting compiles a program that is about to be run, and counts its rules as tested.
-func compileCounting(t testing.TB, source, flags string) *view.Result {
-	result, fired := newCountingCompiler().compile(t, source, flags)
-	executed.Lock()
-	defer executed.Unlock()
-	for _, rule := range trace.Rules() {
-		if fired.Has(rule) {
-			executed.rules.Add(rule)
-		}
+// compileToRun compiles a program that is about to be run, with the verifiers on, and counts its rules as tested.
+func (c countingCompiler) compileToRun(t testing.TB, source, flags string) (string, trace.RuleSet) {
+	t.Helper()
+	result, fired := c.compile(t, source, flags+" -verify-machineinstrs")
+	if !result.OK {
+		t.Fatalf("%s: %+v", flags, result.Diagnostics)
 	}
-	return result
+	countAsTested(fired.Has)
+	return result.Assembly, fired
 }
 
-// unreachable lists the rules that no program for these targets fires.
-var unreachable = []string{
-	// The tests of core/dag/legalize apply these, for targets with fewer instructions.
-	"dissolve-bundle", "expand-division", "expand-halves", "expand-trap", "halves-through-stack", "lane-by-shift", "long-division",
-	"reinterpret", "resize-apart-from-access",
-	// These only name steps in the page's views, and change no code.
-	"remove-dead-node", "remove-unused-nodes", "schedule-node",
+// Some rules change no code and only name a step in the page's views, so they fire only when steps are recorded.
+func TestRecordingNamesItsOwnSteps(t *testing.T) {
+	const source = "define i32 @f(i32 %x, i32 %y) {\n  %unused = mul i32 %x, %y\n  %sum = add i32 %x, %y\n  ret i32 %sum\n}\n"
+	compiler, shown := newCountingCompiler(), map[string]bool{}
+	for _, rule := range compiler.DAG(source, parseFlags(t, "-O2"), view.Selection{}).Rules {
+		shown[rule.Name] = true
+	}
+	for _, name := range []string{"remove-unused-nodes", "schedule-node"} {
+		if !shown[name] {
+			t.Errorf("the view has no step %s", name)
+		}
+		countAsTested(func(rule *trace.Rule) bool { return rule.Name == name })
+	}
 }
 
-// unfired lists the rules of which no line fired. Rules are told apart by name and sentence, since targets share names.
-func unfired() (report []string) {
-	fired := map[string]bool{}
-	for _, rule := range trace.Rules() {
-		fired[rule.Name+rule.Doc] = fired[rule.Name+rule.Doc] || executed.rules.Has(rule)
-	}
-	for _, rule := range trace.Rules() {
-		if *listLines && rule.Text != "" && !executed.rules.Has(rule) {
-			fmt.Printf("unfired line: %s: %s\n", rule.Name, rule.Text)
-		}
-		if line := rule.Name + ": " + rule.Doc; !fired[rule.Name+rule.Doc] && !slices.Contains(report, line) &&
-			!slices.Contains(unreachable, rule.Name) {
-			report = append(report, line)
-		}
-	}
-	return report
+// isWholeRun reports whether no test was left out, by a flag or for want of tools.
+func isWholeRun() bool {
+	return flag.Lookup("test.run").Value.String() == "" && len(ranPrograms.all) > 0
 }
 
-// TestMain fails a run of the whole package in which some rule never fired.
+// TestMain fails a run of the whole package in which a line of a rule file, or a rule in Go, never fired or, if optional,
+// was never switched off.
 func TestMain(m *testing.M) {
 	status := m.Run()
-	if isWhole := flag.Lookup("test.run").Value.String() == "" && !toolsWereMissing(); isWhole {
-		for _, line := range unfired() {
-			fmt.Println("no executed program fires", line)
+	if isWholeRun() {
+		for _, rule := range trace.Rules() {
+			if !tested.rules.Has(rule) {
+				fmt.Printf("no test fires %s: %s\n", rule.Name, cmp.Or(rule.Text, rule.Doc))
+				status = 1
+			}
+		}
+		for _, missed := range switchesLeftOn() {
+			fmt.Println("no test runs with", missed)
 			status = 1
 		}
 	}
 	os.Exit(status)
 }
-
-// toolsWereMissing reports whether the tests were skipped, so that nothing at all was counted.
-func toolsWereMissing() bool { return len(executed.rules) == 0 }

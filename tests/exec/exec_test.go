@@ -10,6 +10,7 @@ import (
 	"testing"
 	"time"
 
+	"dagbolt/core/trace"
 	"dagbolt/tests/toolchain"
 )
 
@@ -17,7 +18,7 @@ const runTimeout = time.Minute
 
 var vectorType = regexp.MustCompile(`<\d+ x `)
 
-var directive = regexp.MustCompile(`^(?://|;) (?:([\w-]+) )?(targets|clang|flags|variant|oracle|prints|with|contains|lacks|rule|pass|run): ?(.*)$`)
+var directive = regexp.MustCompile(`^(?://|;) (?:([\w-]+) )?(targets|clang|flags|variant|oracle|prints|with|contains|lacks|rule|pass|run|lacking): ?(.*)$`)
 
 // directives returns the values that a file's comments give each key for a target.
 func directives(text, target string) map[string][]string {
@@ -92,7 +93,7 @@ func (c *testCase) check(clangFlags string) {
 	if c.isRun() {
 		c.askOracle()
 	}
-	optimized := c.compileAndRun("-O2")
+	optimized := c.runVariant("-O2")
 	variants := append([]string{"-O0"}, c.asked["variant"]...)
 	if strings.HasPrefix(c.target.Triple, "mips") {
 		// GlobalISel takes few vectors, but must take all else.
@@ -102,7 +103,7 @@ func (c *testCase) check(clangFlags string) {
 		}
 	}
 	for _, variant := range variants {
-		c.compileAndRun(variant)
+		c.runVariant(variant)
 	}
 	for key, wanted := range map[string]bool{"contains": true, "lacks": false} {
 		for _, text := range c.asked[key] {
@@ -113,9 +114,12 @@ func (c *testCase) check(clangFlags string) {
 	}
 	for _, key := range []string{"rule", "pass"} {
 		for name := range strings.FieldsSeq(strings.Join(c.asked[key], " ")) {
-			if c.compileAndRun("-disable-"+key+"="+name) == optimized {
+			flag := "-disable-" + key + "=" + name
+			assembly, _ := c.compile(flag)
+			if c.run(flag, assembly); assembly == optimized {
 				c.Errorf("the %s %s makes no difference", key, name)
 			}
+			noteSwitchedOff(offSwitch{backEndOf(c, c.allFlags(flag)), flag})
 		}
 	}
 }
@@ -141,15 +145,25 @@ func (c *testCase) execute(assembly string) (toolchain.Outcome, error) {
 	return c.tools.Execute(c.target, runTimeout, append([]string{assembly}, c.companions...))
 }
 
-func (c *testCase) compileAndRun(flags string) string {
-	result := compileCounting(c, c.ir, strings.Join([]string{c.target.Flags(), c.flags, flags, "-verify-machineinstrs"}, " "))
-	if !result.OK {
-		c.Fatalf("%s: %+v", flags, result.Diagnostics)
-	}
+func (c *testCase) allFlags(more string) string { return c.target.Flags() + " " + c.flags + " " + more }
+
+func (c *testCase) compile(flags string) (string, trace.RuleSet) {
+	return newCountingCompiler(strings.Fields(strings.Join(c.asked["lacking"], " "))...).compileToRun(c, c.ir, c.allFlags(flags))
+}
+
+func (c *testCase) run(flags, assembly string) {
 	if !c.isRun() {
-		c.must(c.tools.Assemble(c.target, result.Assembly))
-	} else if got, err := c.execute(result.Assembly); err != nil || got != c.want {
-		c.Errorf("%s: %v\ngot status %d and\n%.2000s\nwant status %d and\n%.2000s", flags, err, got.Status, got.Output, c.want.Status, c.want.Output)
+		c.must(c.tools.Assemble(c.target, assembly))
+	} else if got, err := c.execute(assembly); err != nil || got != c.want {
+		c.Errorf("%s %s: %v\ngot status %d and\n%.2000s\nwant status %d and\n%.2000s",
+			c.path, flags, err, got.Status, got.Output, c.want.Status, c.want.Output)
 	}
-	return result.Assembly
+}
+
+// runVariant compiles and runs the program, and offers it to the tests that switch rules and passes off.
+func (c *testCase) runVariant(flags string) string {
+	assembly, fired := c.compile(flags)
+	c.run(flags, assembly)
+	noteProgram(&ranProgram{*c, backEndOf(c, c.allFlags(flags)), flags, assembly, fired})
+	return assembly
 }

@@ -7,16 +7,39 @@ import (
 	"strconv"
 	"strings"
 
+	"dagbolt/core/rules/compile"
 	"dagbolt/core/vt"
 )
+
+// spelledOut gives shapes that the Go functions in patterns accept, and shapes for the variables that guards ask about.
+var spelledOut = map[string][]string{
+	"signedWord":    {"(sign_extend _:i32)", "(sign_extend _:i16)", "(sra _ 32)", "(const _)"},
+	"unsignedWord":  {"(zero_extend _:i32)", "(and _ 0xffffffff)", "(srl _ 32)", "(const _)"},
+	"maskedAmount":  {"(and (unbounded) 31)"},
+	"laneAmount":    {"_", "(and (unbounded) 7)", "(and (unbounded) 15)", "(and (unbounded) 31)"},
+	"zeroTest":      {"(setcc _:i32 0 seteq)", "(xor (setcc _:i32 _ setlt) 1)"},
+	"nonzeroTest":   {"(setcc _:i32 0 setne)", "(setcc _:i32 _ setult)"},
+	"splatConstant": {"(const _)"},
+	"splatByte":     {"(const _)"},
+	"ConstantFP":    {"(const _)"},
+	"anyload":       {"(load _)", "(sextload.i8 _)", "(zextload.i16 _)"},
+	"anystore":      {"(store _ _)", "(truncstore.i8 _ _)", "(truncstore.i16 _ _)"},
+	"mulhs":         {"(truncate (srl (mul (sign_extend (half)) (sign_extend (half))) (halfWidth)))"},
+	"mulhu":         {"(truncate (srl (mul (zero_extend (half)) (zero_extend (half))) (halfWidth)))"},
+	"variable":      {"(srl _ 1)", "(and _ 1)", "(and _ (const _))", "(sra _ (const _))", "(const _)", "(load _)", "(shl _ (const _))"},
+}
 
 // instance writes IR that has the shape of a pattern, with random types and constants.
 type instance struct {
 	*rand.Rand
-	types []vt.Type
+	recipe
 	text  strings.Builder
 	bound map[string]typedValue
 	count int
+	// constants lists the integers that were drawn.
+	constants []constant
+	// near is a constant around which the next operand lies.
+	near string
 	// misfit is set when the random choices contradict the pattern, or IR has no spelling for one of its nodes.
 	misfit bool
 }
@@ -27,17 +50,60 @@ type typedValue struct {
 	within domain
 }
 
-// instantiate returns the body of a function of %round and %cells, or false if this attempt failed.
-func instantiate(r *rand.Rand, p *pattern, types []vt.Type) (string, bool) {
-	g := &instance{Rand: r, types: types, bound: map[string]typedValue{}}
+// constant is a drawn integer, together with all that it could be.
+type constant struct {
+	value  int64
+	width  int
+	within domain
+}
+
+type fixedConstant struct {
+	index int
+	value int64
+}
+
+// recipe decides an instance of a pattern.
+type recipe struct {
+	seed  uint64
+	types []vt.Type
+	// mayShapeVariables lets a variable be an operation, for the guards that ask about one.
+	mayShapeVariables bool
+	// fixed, if set, replaces one of the constants and leaves the shape as it is.
+	fixed *fixedConstant
+}
+
+// instantiate writes the body of a function of %round and %cells, unless it ends in a misfit.
+func (r recipe) instantiate(p *compile.Outline) *instance {
+	g := &instance{Rand: rand.New(rand.NewPCG(*ruleSeed, r.seed)), recipe: r, bound: map[string]typedValue{}}
 	t := g.typeFor(p)
-	if p.words[0] == "setcc" && len(p.args) > 0 {
-		t = g.typeFor(p.args[0]).WithElement(vt.I1)
+	if p.Words[0] == "setcc" && len(p.Args) > 0 {
+		t = g.typeFor(p.Args[0]).WithElement(vt.I1)
 	}
 	if value := g.value(p, t, anyValue); value != "" {
 		g.keep(t, value)
 	}
-	return g.text.String() + "  ret void\n", !g.misfit
+	g.line("ret void")
+	return g
+}
+
+// literal draws a scalar constant.
+func (g *instance) literal(t vt.Type, within domain) string {
+	text := literal(g.Rand, t, within)
+	value, err := strconv.ParseInt(text, 10, 64)
+	if err != nil {
+		return text
+	}
+	if g.fixed != nil && g.fixed.index == len(g.constants) {
+		value = g.fixed.value
+	}
+	g.constants = append(g.constants, constant{value, t.Bits(), within})
+	return strconv.FormatInt(value, 10)
+}
+
+// hidden passes a value through memory, so that the compiler knows nothing of it.
+func (g *instance) hidden(t, value string) string {
+	g.line("store volatile %s %s, ptr @hidden, align 128", t, value)
+	return g.emit("load volatile %s, ptr @hidden, align 128", t)
 }
 
 func (g *instance) line(format string, args ...any) { fmt.Fprintf(&g.text, "  "+format+"\n", args...) }
@@ -67,17 +133,10 @@ func (g *instance) keep(t vt.Type, value string) {
 	g.line("store volatile %s %s, ptr @out, align 128", irType(t), value)
 }
 
-func fits(p *pattern, t vt.Type) bool {
-	return len(p.types) == 0 || slices.ContainsFunc(p.types, func(name string) bool {
-		return name == t.String() || name == "int" && t.IsInt() || name == "float" && t.IsFloat() ||
-			name == "scalar" && !t.IsVector() || name == "vector" && t.IsVector()
-	})
-}
-
 // typeWhere picks one of the target's types that a pattern allows.
-func (g *instance) typeWhere(p *pattern, accept func(vt.Type) bool) vt.Type {
-	candidates := slices.DeleteFunc(slices.Clone(g.types), func(t vt.Type) bool { return !fits(p, t) || !accept(t) })
-	if known, isBound := g.bound[p.words[0]]; isBound && !p.isNode && accept(known.t) {
+func (g *instance) typeWhere(p *compile.Outline, accept func(vt.Type) bool) vt.Type {
+	candidates := slices.DeleteFunc(slices.Clone(g.types), func(t vt.Type) bool { return !p.Allows(t) || !accept(t) })
+	if known, isBound := g.bound[p.Words[0]]; isBound && !p.IsNode && accept(known.t) {
 		return known.t
 	}
 	if !g.require(len(candidates) > 0) {
@@ -86,13 +145,13 @@ func (g *instance) typeWhere(p *pattern, accept func(vt.Type) bool) vt.Type {
 	return oneOf(g.Rand, candidates...)
 }
 
-func (g *instance) typeFor(p *pattern) vt.Type {
+func (g *instance) typeFor(p *compile.Outline) vt.Type {
 	return g.typeWhere(p, func(vt.Type) bool { return true })
 }
 
 // compared returns an integer type whose comparison gives the truth type.
 func (g *instance) compared(truth vt.Type) vt.Type {
-	return g.typeWhere(parsePattern("_:int"), func(t vt.Type) bool { return t.Lanes() == truth.Lanes() && t.ElementBits() > 1 })
+	return g.typeWhere(compile.MustOutline("_:int"), func(t vt.Type) bool { return t.Lanes() == truth.Lanes() && t.ElementBits() > 1 })
 }
 
 func splat(t vt.Type, scalar string) string {
@@ -106,26 +165,30 @@ func splat(t vt.Type, scalar string) string {
 func (g *instance) operand(t vt.Type, within domain) string {
 	if t.Element() == vt.I1 {
 		g.require(within == anyValue)
-		return g.value(parsePattern("(setcc _:int _ _)"), t, anyValue)
+		return g.value(compile.MustOutline(oneOf(g.Rand, "(setcc _:int _ _)", "(setcc _:int _ _)", "(truncate _)")), t, anyValue)
+	}
+	if near := g.near; near != "" && within == nearZero {
+		g.near = ""
+		return g.hidden(irType(t), g.emit("add %s %s, %s", irType(t), g.operand(t, nearZero), near))
 	}
 	index := g.emit("and i32 %s, %d", g.emit("mul i32 %%round, %d", 1+2*g.IntN(tableStarts/2)), tableStarts-1)
 	address := g.emit("getelementptr %s, ptr %s, i32 %s", irType(t.Element()), tableName(t.Element(), within), index)
 	return g.emit("load volatile %s, ptr %s, align %d", irType(t), address, t.Element().Bytes())
 }
 
-func (g *instance) value(p *pattern, t vt.Type, within domain) string {
-	word := oneOf(g.Rand, p.words...)
-	name := p.name
-	if !p.isNode && word != "_" && name == "" {
+func (g *instance) value(p *compile.Outline, t vt.Type, within domain) string {
+	word := oneOf(g.Rand, p.Words...)
+	name := p.Name
+	if !p.IsNode && word != "_" && name == "" {
 		name = word
-	} else if word == "const" && name == "" && p.args[0].words[0] != "_" {
-		name = p.args[0].words[0]
+	} else if word == "const" && name == "" && p.Args[0].Words[0] != "_" {
+		name = p.Args[0].Words[0]
 	}
 	if known, isBound := g.bound[name]; isBound {
-		g.require(known.t == t && (within == anyValue || within == known.within))
+		g.require(known.t == t && (within == anyValue || within == nearZero || within == known.within))
 		return known.value
 	}
-	if !g.require(fits(p, t) || word == "setcc") {
+	if !g.require(p.Allows(t) || word == "setcc") {
 		return "poison"
 	}
 	value := g.unbound(p, word, t, within)
@@ -135,19 +198,19 @@ func (g *instance) value(p *pattern, t vt.Type, within domain) string {
 	return value
 }
 
-func (g *instance) unbound(p *pattern, word string, t vt.Type, within domain) string {
+func (g *instance) unbound(p *compile.Outline, word string, t vt.Type, within domain) string {
 	number, err := strconv.ParseInt(word, 0, 64)
 	switch {
 	case err == nil:
 		g.require(t.IsInt() && (within != amount || number < int64(t.ElementBits())))
 		return splat(t, spellInteger(number, t.ElementBits()))
 	case word == "const":
-		return splat(t, literal(g.Rand, t.Element(), within))
+		return splat(t, g.literal(t.Element(), within))
 	case word == "unbounded":
 		return g.operand(t, anyValue)
-	case !p.isNode && word != "_" && within == anyValue && g.IntN(6) == 0:
-		return g.spelled("variable", t, within)
-	case !p.isNode:
+	case !p.IsNode && word != "_" && g.mayShapeVariables && (within == anyValue || within == nearZero) && g.IntN(5) == 0:
+		return g.spelled("variable", t, anyValue)
+	case !p.IsNode:
 		return g.operand(t, within)
 	case word == "splat":
 		lane := g.emit("insertelement %s poison, %s %s, i32 0", irType(t), irType(t.Element()), g.operand(t.Element(), within))
@@ -157,8 +220,8 @@ func (g *instance) unbound(p *pattern, word string, t vt.Type, within domain) st
 	}
 	// Only these keep a shift amount in range, and no computed value is known to be a safe divisor.
 	g.require(within == anyValue || within == withNaN ||
-		within == amount && (word == "xor" || word == "and") && slices.Contains([]string{"7", "15", "31"}, p.args[1].words[0]))
-	return g.node(word, p.args, t, within)
+		within == amount && (word == "xor" || word == "and") && slices.Contains([]string{"7", "15", "31"}, p.Args[1].Words[0]))
+	return g.node(word, p.Args, t, within)
 }
 
 func (g *instance) spelled(word string, t vt.Type, within domain) string {
@@ -170,7 +233,7 @@ func (g *instance) spelled(word string, t vt.Type, within domain) string {
 		defer func() { g.types = types }()
 		text = strings.NewReplacer("(half)", "_:"+t.String(), "(halfWidth)", strconv.Itoa(t.ElementBits()), "srl", "srl:"+wide.String()).Replace(text)
 	}
-	return g.value(parsePattern(text), t, within)
+	return g.value(compile.MustOutline(text), t, within)
 }
 
 // spellings gives the IR of the nodes whose operands and result all have the type T. $0 to $2 are the operands.
@@ -192,8 +255,8 @@ var secondOperands = map[string]domain{
 	"shl": amount, "srl": amount, "sra": amount, "sdiv": divisor, "udiv": divisor, "srem": divisor, "urem": divisor,
 }
 
-func (g *instance) node(word string, args []*pattern, t vt.Type, within domain) string {
-	args = append(slices.Clone(args), parsePattern("x0"), parsePattern("x1"), parsePattern("x2"))
+func (g *instance) node(word string, args []*compile.Outline, t vt.Type, within domain) string {
+	args = append(slices.Clone(args), compile.MustOutline("x0"), compile.MustOutline("x1"), compile.MustOutline("x2"))
 	spelling, isPlain := spellings[word]
 	if !isPlain {
 		return g.mixedNode(word, args, t)
@@ -232,7 +295,7 @@ var conversions = map[string]conversion{
 	"fp_to_sint": {"fptosi", true, false, 0, small}, "fp_to_uint": {"fptoui", true, false, 0, natural},
 }
 
-func (g *instance) convert(c conversion, arg *pattern, t vt.Type) string {
+func (g *instance) convert(c conversion, arg *compile.Outline, t vt.Type) string {
 	g.require(t.IsFloat() == c.toFloat && (c.operand == anyValue || t.ElementBits() >= 16))
 	from := g.typeWhere(arg, func(from vt.Type) bool {
 		return from.Lanes() == t.Lanes() && from.IsFloat() == c.fromFloat && (c.growth == 0 || c.growth*(t.Bits()-from.Bits()) > 0)
@@ -240,7 +303,7 @@ func (g *instance) convert(c conversion, arg *pattern, t vt.Type) string {
 	return g.emit("%s %s %s to %s", c.spelling, irType(from), g.value(arg, from, c.operand), irType(t))
 }
 
-func (g *instance) mixedNode(word string, args []*pattern, t vt.Type) string {
+func (g *instance) mixedNode(word string, args []*compile.Outline, t vt.Type) string {
 	if c, isConversion := conversions[word]; isConversion {
 		return g.convert(c, args[0], t)
 	}
@@ -255,7 +318,7 @@ func (g *instance) mixedNode(word string, args []*pattern, t vt.Type) string {
 		return g.emit("select %s %s, %[3]s %s, %[3]s %[5]s", irType(truth), g.value(args[0], truth, anyValue), irType(t),
 			g.value(args[1], t, anyValue), g.value(args[2], t, anyValue))
 	case word == "sign_extend_inreg":
-		narrow, isStated := vt.Parse(args[1].words[0])
+		narrow, isStated := vt.Parse(args[1].Words[0])
 		if !isStated {
 			narrow = oneOf(g.Rand, vt.I1, vt.I8, vt.I16, vt.I32)
 		}
@@ -297,9 +360,9 @@ func extension(signed bool) string {
 	return "zext"
 }
 
-func (g *instance) compare(args []*pattern, t vt.Type) string {
+func (g *instance) compare(args []*compile.Outline, t vt.Type) string {
 	compared := g.typeWhere(args[0], func(from vt.Type) bool { return from.Lanes() == t.Lanes() && from.ElementBits() > 1 })
-	relation, isStated := strings.CutPrefix(oneOf(g.Rand, args[2].words...), "set")
+	relation, isStated := strings.CutPrefix(oneOf(g.Rand, args[2].Words...), "set")
 	instruction, within := "icmp", anyValue
 	if !isStated {
 		relation = oneOf(g.Rand, "eq", "eq", "ne", "ne", "lt", "le", "gt", "ge", "ult", "ule", "ugt", "uge")
@@ -310,7 +373,12 @@ func (g *instance) compare(args []*pattern, t vt.Type) string {
 	} else if relation != "eq" && relation != "ne" && len(relation) == 2 {
 		relation = "s" + relation
 	}
-	truth := g.emit("%s %s %s %s, %s", instruction, relation, irType(compared), g.value(args[0], compared, within), g.value(args[1], compared, within))
+	y, xWithin := g.value(args[1], compared, within), within
+	if !args[0].IsNode && compared.IsInt() {
+		// Only operands that are equal, or nearly, tell a strict relation from the other.
+		g.near, xWithin = y, nearZero
+	}
+	truth := g.emit("%s %s %s %s, %s", instruction, relation, irType(compared), g.value(args[0], compared, xWithin), y)
 	if t.Element() == vt.I1 || !g.require(t.IsInt()) {
 		return truth
 	}
@@ -318,7 +386,7 @@ func (g *instance) compare(args []*pattern, t vt.Type) string {
 }
 
 // access writes a load or store of @cells through a random form of address, whatever form the pattern names.
-func (g *instance) access(word string, stored *pattern, t vt.Type) string {
+func (g *instance) access(word string, stored *compile.Outline, t vt.Type) string {
 	kind, narrow, _ := strings.Cut(word, ".")
 	memory, isNarrow := vt.Parse(narrow)
 	if strings.HasSuffix(kind, "store") {
@@ -330,7 +398,11 @@ func (g *instance) access(word string, stored *pattern, t vt.Type) string {
 	if !g.require(memory.ElementBits() > 1 && memory.Bytes() <= 128 && (!isNarrow || t == vt.I32)) {
 		return "poison"
 	}
-	address := g.address(memory, strings.HasPrefix(kind, "post"))
+	advances := strings.HasPrefix(kind, "post")
+	address := g.address(memory, advances)
+	if advances {
+		defer g.keepAdvance()
+	}
 	if strings.HasSuffix(kind, "load") {
 		loaded := g.emit("load %s, ptr %s, align %d", irType(memory), address, memory.Bytes())
 		if isNarrow {
@@ -347,17 +419,30 @@ func (g *instance) access(word string, stored *pattern, t vt.Type) string {
 }
 
 func (g *instance) address(memory vt.Type, advances bool) string {
-	size, address := memory.Bytes(), oneOf(g.Rand, "%cells", "@cells")
+	size := memory.Bytes()
 	if advances {
-		g.line("store volatile ptr %s, ptr @sink", g.emit("getelementptr i8, ptr %%cells, i32 %d", size*(g.IntN(17)-8)))
+		steps, _ := strconv.Atoi(g.literal(vt.Int(6), anyValue))
+		g.line("store volatile ptr %s, ptr @hidden", g.emit("getelementptr i8, ptr %%cells, i32 %d", size*steps))
 		return "%cells"
 	}
-	if g.IntN(2) == 0 && size <= 8 {
-		index := g.emit("and i32 %%round, 7")
-		if g.IntN(2) == 0 {
-			index, size = g.emit("and i32 %%round, 24"), 1
-		}
-		address = g.emit("getelementptr [%d x i8], ptr %s, i32 %s", size, address, index)
+	address, offset := oneOf(g.Rand, "%cells", "@cells"), size*g.IntN(2)*g.IntN(128/size+1)
+	if g.IntN(3) == 0 {
+		// A base outside the cells lets the offset be as large as an instruction's field, and larger.
+		far := int(edgeInteger(g.Rand, 18)<<46>>46) &^ (size - 1)
+		address, offset = g.hidden("ptr", g.emit("getelementptr i8, ptr %%cells, i32 %d", offset-far)), far
 	}
-	return g.emit("getelementptr i8, ptr %s, i32 %d", address, memory.Bytes()*g.IntN(2)*g.IntN(128/memory.Bytes()+1))
+	if g.IntN(2) == 0 && size <= 8 {
+		index, scale := g.emit("and i32 %%round, 7"), max(size, 1<<g.IntN(4))
+		if g.IntN(2) == 0 {
+			index, scale = g.emit("and i32 %%round, 24"), 1
+		}
+		address = g.emit("getelementptr [%d x i8], ptr %s, i32 %s", scale, address, index)
+	}
+	return g.emit("getelementptr i8, ptr %s, i32 %d", address, offset)
+}
+
+// keepAdvance stores how far a post-increment has moved the address.
+func (g *instance) keepAdvance() {
+	moved, start := g.emit("ptrtoint ptr %s to i32", g.emit("load volatile ptr, ptr @hidden")), g.emit("ptrtoint ptr @cells to i32")
+	g.line("store volatile i32 %s, ptr getelementptr (i8, ptr @out, i32 252)", g.emit("sub i32 %s, %s", moved, start))
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -17,6 +18,8 @@ const (
 	anyValue domain = "any"
 	amount   domain = "amount"
 	divisor  domain = "divisor"
+	// nearZero holds any value, but mostly -1, 0 and 1.
+	nearZero domain = "nearZero"
 	// natural floats convert to any integer, small ones to any signed integer, and those withNaN also include infinity and -0.
 	natural domain = "natural"
 	small   domain = "small"
@@ -47,6 +50,21 @@ func edgeInteger(r *rand.Rand, width int) int64 {
 		r.Int64N(64), r.Int64N(32)-16, int64(r.Uint64()))
 }
 
+// alternatives lists, in order, the values of a constant at which a guard may start or stop to hold.
+func (c constant) alternatives() (values []int64) {
+	for bit := range c.width {
+		if c.within == amount {
+			values = append(values, int64(bit))
+			continue
+		}
+		for near := int64(-2); near <= 2; near++ {
+			values = append(values, (1<<bit+near)<<(64-c.width)>>(64-c.width), (near-1<<bit)<<(64-c.width)>>(64-c.width))
+		}
+	}
+	values = slices.DeleteFunc(values, func(value int64) bool { return c.within == divisor && (value == 0 || value == -1) })
+	return slices.Compact(slices.Sorted(slices.Values(append(values, c.value))))
+}
+
 func spellInteger(value int64, width int) string {
 	return strconv.FormatInt(value<<(64-width)>>(64-width), 10)
 }
@@ -66,6 +84,9 @@ func literal(r *rand.Rand, t vt.Type, within domain) string {
 	if within == amount {
 		return strconv.Itoa(oneOf(r, r.IntN(t.Bits()), r.IntN(t.Bits()), r.IntN(min(4, t.Bits())), t.Bits()/2, t.Bits()-1))
 	}
+	if within == nearZero && r.IntN(2) == 0 {
+		return strconv.Itoa(r.IntN(3) - 1)
+	}
 	text := spellInteger(edgeInteger(r, t.Bits()), t.Bits())
 	if within == divisor && (text == "0" || text == "-1") {
 		return "3"
@@ -77,26 +98,25 @@ func tableName(element vt.Type, within domain) string {
 	return "@" + string(within) + "." + element.String()
 }
 
-// tables returns the definitions of all tables of operands or, with declareOnly, their declarations.
-func tables(declareOnly bool) string {
-	var text strings.Builder
+// table is a global array of operands of one type and domain.
+type table struct{ name, irType, entries string }
+
+var tables = drawTables()
+
+func drawTables() (all []table) {
 	r := rand.New(rand.NewPCG(1, 2))
 	for _, t := range []vt.Type{vt.I8, vt.I16, vt.I32, vt.I64, vt.F32, vt.F64} {
-		domains := []domain{anyValue, amount, divisor}
+		domains := []domain{anyValue, amount, divisor, nearZero}
 		if t.IsFloat() {
 			domains = []domain{anyValue, natural, small, withNaN}
 		}
 		for _, within := range domains {
-			if declareOnly {
-				fmt.Fprintf(&text, "%s = external global [%d x %s], align 8\n", tableName(t, within), tableLength, irType(t))
-				continue
-			}
 			entries := make([]string, tableLength)
 			for i := range entries {
 				entries[i] = irType(t) + " " + literal(r, t, within)
 			}
-			fmt.Fprintf(&text, "%s = global [%d x %s] [%s], align 8\n", tableName(t, within), tableLength, irType(t), strings.Join(entries, ", "))
+			all = append(all, table{tableName(t, within), fmt.Sprintf("[%d x %s]", tableLength, irType(t)), strings.Join(entries, ", ")})
 		}
 	}
-	return text.String()
+	return all
 }

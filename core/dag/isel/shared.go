@@ -7,7 +7,6 @@ import (
 )
 
 var (
-	dropWrapper = trace.Needed("drop-wrapper", "A node that only bundles or describes its operands gives way to them.")
 	usePseudo   = trace.Needed("select-pseudo", "A node that is the same on every target becomes a shared pseudo-instruction.")
 	freeBitcast = trace.Needed("free-bitcast", "Both types live in the same registers, so the bitcast is at most a copy.")
 )
@@ -23,9 +22,9 @@ func selectShared(d *dag.DAG, node dag.Value) bool {
 	d.At(node)
 	switch op := d.Op(node); {
 	case op == dag.MergeValues:
-		d.Rewrite(dropWrapper, node, append([]dag.Value(nil), d.Args(node)...)...)
+		d.Rewrite(dag.DropWrapper, node, append([]dag.Value(nil), d.Args(node)...)...)
 	case op == dag.AssertSext || op == dag.AssertZext:
-		d.Rewrite(dropWrapper, node, d.Arg(node, 0))
+		d.Rewrite(dag.DropWrapper, node, d.Arg(node, 0))
 	case op == dag.Bitcast && keepsRegisterLayout(d, node):
 		d.Record(freeBitcast, node, d.Morph(node, dag.MachineOp(mach.COPY), d.Arg(node, 0)))
 	case int(op) < len(pseudos) && pseudos[op] != mach.NoOpcode:

@@ -6,9 +6,6 @@ import (
 	"dagbolt/core/vt"
 )
 
-var ruleDissolve = trace.Needed("dissolve-bundle",
-	"A bundle of values has no use of its own, so its users take the values directly.")
-
 // actionType returns the type under which the legality tables list a node.
 func (p *pass) actionType(n dag.Value) vt.Type {
 	switch op := p.Op(n); op {
@@ -71,7 +68,7 @@ func (p *pass) legalizeTypes(n dag.Value) (dag.Value, *trace.Rule) {
 	}
 	switch t := p.illegalType(n); {
 	case op == dag.MergeValues:
-		return n, ruleDissolve
+		return n, dag.DropWrapper
 	case op >= dag.FirstTargetOp:
 		return dag.None, nil
 	case op == dag.Strict || op == dag.Predicated || op >= dag.MaskedLoad && op <= dag.VPStridedStore:

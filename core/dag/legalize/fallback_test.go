@@ -33,7 +33,7 @@ func TestFallbacksComputeTheSame(t *testing.T) {
 		{ruleDivRem, func(d *dag.DAG, load func(vt.Type, int64) dag.Value) dag.Value {
 			return d.Binary(dag.SRem, load(vt.I32, 0), load(vt.I32, 4))
 		}, 0x2a64 % 7},
-		{ruleDissolve, func(d *dag.DAG, load func(vt.Type, int64) dag.Value) dag.Value {
+		{dag.DropWrapper, func(d *dag.DAG, load func(vt.Type, int64) dag.Value) dag.Value {
 			return d.Node(dag.ZeroExtend, vt.I32, d.Merge(load(vt.I8, 0), load(vt.I8, 4)).Result(1))
 		}, 7},
 		{ruleLaneBits, func(d *dag.DAG, load func(vt.Type, int64) dag.Value) dag.Value {
