@@ -2,6 +2,7 @@ package regalloc
 
 import (
 	"iter"
+	"math/bits"
 	"slices"
 	"sort"
 
@@ -15,15 +16,19 @@ type claim struct {
 	owner      pieceID
 }
 
-// bucketSize is the number of positions whose claims share a sorted list. It bounds the cost of an insertion.
-const bucketSize = 2048
+// The claims of a stretch of positions share a sorted list. Short stretches make an insertion cheap, and few make a long claim so.
+const (
+	leastBucketShift = 11
+	mostBucketsShift = 5
+)
 
 // occupancy records who holds each register unit at each position.
 type occupancy struct {
-	// buckets holds, for each unit that is in used, a list of the claims that touch each stretch of bucketSize positions.
+	// buckets holds, for each unit that is in used, a list of the claims that touch each stretch of 1<<shift positions.
 	buckets    [mach.MaxUnits][][]claim
 	used       mach.UnitSet
 	numBuckets int
+	shift      int
 }
 
 func (o *occupancy) reset(end position) {
@@ -33,7 +38,8 @@ func (o *occupancy) reset(end position) {
 		}
 		o.buckets[unit] = o.buckets[unit][:0]
 	}
-	o.used, o.numBuckets = mach.UnitSet{}, int(end/bucketSize)+1
+	o.shift = max(bits.Len32(uint32(end))-mostBucketsShift, leastBucketShift)
+	o.used, o.numBuckets = mach.UnitSet{}, int(end>>o.shift)+1
 }
 
 // lists returns the buckets of a unit that [start, end) touches.
@@ -41,7 +47,7 @@ func (o *occupancy) lists(unit mach.Unit, start, end position) [][]claim {
 	if len(o.buckets[unit]) == 0 {
 		return nil
 	}
-	return o.buckets[unit][uint32(start)/bucketSize : uint32(end-1)/bucketSize+1]
+	return o.buckets[unit][start>>o.shift : (end-1)>>o.shift+1]
 }
 
 func firstClaimAfter(claims []claim, p position) int {
