@@ -1,8 +1,11 @@
 package main
 
 import (
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"dagbolt/tests/toolchain"
 )
@@ -10,7 +13,7 @@ import (
 func TestShortCampaign(t *testing.T) {
 	toolchain.ForTest(t)
 	toolchain.Require(t, "csmith")
-	for kind, seeds := range map[string]uint64{"ir": 40, "csmith": 12, "signatures": 4} {
+	for kind, seeds := range map[string]uint64{"ir": 40, "operations": 10, "csmith": 12, "signatures": 4} {
 		var progress strings.Builder
 		c := &campaign{kinds: kind, targets: "mipsel,mips,hexagon", firstSeed: 1, seeds: seeds, workers: 2, folder: t.TempDir(), progress: &progress}
 		if err := c.run(); err != nil || c.total[passed] < 2*int(seeds) {
@@ -19,14 +22,44 @@ func TestShortCampaign(t *testing.T) {
 	}
 }
 
-func TestAWrongResultIsNoticed(t *testing.T) {
-	tools := toolchain.ForTest(t)
-	trials, err := kinds["ir"](tools, 1)(toolchain.Named("mipsel"))
+// sabotaged stands for a compiler that takes one instruction for another.
+func sabotaged(t trial) trial {
+	t.ir = strings.ReplaceAll(t.ir, " = xor ", " = or ")
+	return t
+}
+
+func TestAWrongResultIsNoticedAndShrunk(t *testing.T) {
+	tools, target := toolchain.ForTest(t), toolchain.Named("mipsel")
+	trials, err := kinds["operations"](tools, 1)(target)
 	if err != nil {
 		t.Fatal(err)
 	}
-	trials[0].ir = strings.ReplaceAll(trials[0].ir, "1000003", "1000005")
-	if err := trials[0].run(tools, "", ownTimeout); err == nil || symptomOf(err) != "output" {
-		t.Errorf("a changed program gave %v", err)
+	wrong, path := sabotaged(trials[0]), filepath.Join(t.TempDir(), "case")
+	wrong.regenerate = func(omit func(int) bool) (trial, error) {
+		smaller, err := trials[0].regenerate(omit)
+		return sabotaged(smaller), err
+	}
+	f := failure{Target: target.Name, Symptom: "output"}
+	if trials[0].fails(tools, f) || !wrong.fails(tools, f) {
+		t.Fatal("only the changed program should fail")
+	}
+	if err := keep(tools, path, &wrong, f, time.Minute); err != nil {
+		t.Fatal(err)
+	}
+	if small, err := os.ReadFile(path + ".small.ll"); err != nil || strings.Count(string(small), "\ndefine ") != 2 {
+		t.Errorf("want main and one function of forty; %v\n%s", err, small)
+	}
+}
+
+func TestFilesAreCompiledOrRefused(t *testing.T) {
+	tools := toolchain.ForTest(t)
+	for source, want := range map[string]verdict{
+		"define i32 @f() { ret i32 1 }":    passed,
+		"define i32 @f() { ret i64 1 }":    skipped,
+		`module asm "no such instruction"`: skipped,
+	} {
+		if got, err := tryFile(tools, source, toolchain.Named("hexagon"), "-O2"); got != want {
+			t.Errorf("%s: verdict %d, want %d; %v", source, got, want, err)
+		}
 	}
 }

@@ -25,6 +25,7 @@ type campaign struct {
 	duration, shrink time.Duration
 	workers          int
 	folder, toolsDir string
+	files            string
 	progress         io.Writer
 
 	mutex      sync.Mutex
@@ -65,6 +66,7 @@ func main() {
 	flag.DurationVar(&c.shrink, "shrink", 5*time.Minute, "how long to shrink each failure")
 	flag.IntVar(&c.workers, "workers", runtime.NumCPU(), "programs in flight")
 	flag.StringVar(&c.folder, "keep", "test-results/campaign", "the folder for failures")
+	flag.StringVar(&c.files, "files", "", "a folder of .ll files to compile and assemble, in place of generated programs")
 	flag.Parse()
 	if err := c.run(); err != nil {
 		fmt.Fprintln(os.Stderr, "campaign:", err)
@@ -78,11 +80,28 @@ func (c *campaign) run() (err error) {
 	}
 	defer func() { _ = os.RemoveAll(c.toolsDir) }()
 	tools, err := toolchain.New(c.toolsDir)
-	if err != nil {
+	// Csmith would write this file itself, while another run of it reads it.
+	sizes := []byte("integer size = 4\npointer size = 4\n")
+	if err = errors.Join(err, os.WriteFile(filepath.Join(c.toolsDir, "platform.info"), sizes, 0o600)); err != nil {
 		return err
 	}
-	c.printf("%s on %s, from seed %d\n", c.kinds, c.targets, c.firstSeed)
-	c.lastReport, c.byRow = time.Now(), map[string]tally{}
+	try := c.trySeeds
+	if c.byRow = map[string]tally{}; c.files != "" {
+		try = c.tryFiles
+	}
+	err = try(tools)
+	for _, row := range slices.Sorted(maps.Keys(c.byRow)) {
+		c.printf("%s: %s\n", row, c.byRow[row])
+	}
+	if c.total[failed] > 0 {
+		return errors.Join(fmt.Errorf("%d failed", c.total[failed]), err)
+	}
+	return err
+}
+
+func (c *campaign) trySeeds(tools *toolchain.Tools) error {
+	c.printf("%s on %s, from seed %d; failures go to %s\n", c.kinds, c.targets, c.firstSeed, c.folder)
+	c.lastReport = time.Now()
 	deadline, failures := time.Now().Add(c.duration), make([]error, c.workers)
 	var group sync.WaitGroup
 	for i := range c.workers {
@@ -93,12 +112,6 @@ func (c *campaign) run() (err error) {
 		})
 	}
 	group.Wait()
-	for _, row := range slices.Sorted(maps.Keys(c.byRow)) {
-		c.printf("%s: %s\n", row, c.byRow[row])
-	}
-	if c.total[failed] > 0 {
-		return errors.Join(errors.New("the failures are in "+c.folder), errors.Join(failures...))
-	}
 	return errors.Join(failures...)
 }
 

@@ -40,9 +40,11 @@ func interpreted(write irGenerator) func(*toolchain.Tools, uint64) program {
 				outcomes[onHost] = want
 			}
 			if seed%7 == 0 {
-				ir, err = tools.Run(ir, strings.Fields("opt-22 -S -O2 -hexagon-autohvx "+target.Flags())...)
+				if ir, err = tools.Run(ir, strings.Fields("opt-22 -S -O2 -hexagon-autohvx "+target.Flags())...); err != nil {
+					return t, errors.Join(errNoReference, err)
+				}
 			}
-			return trial{target: target, ir: ir, want: want}, err
+			return trial{target: target, ir: ir, want: want}, nil
 		}
 		return func(target toolchain.Target) ([]trial, error) {
 			t, err := build(target, nil)
