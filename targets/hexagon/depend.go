@@ -73,9 +73,10 @@ const (
 
 // resource is the state of one register unit, or of one half of a virtual register, while a graph is built.
 type resource struct {
-	region  uint32
-	writer  int16
-	readers int32
+	region uint32
+	// partner is the writer before the last one, if the two have opposite conditions.
+	writer, partner int16
+	readers         int32
 }
 
 type reader struct {
@@ -175,7 +176,7 @@ func (g *graph) keysOf(o *mir.Operand) []int32 {
 func (g *graph) resource(key int32) *resource {
 	r := &g.resources[key]
 	if r.region != g.region {
-		*r = resource{g.region, noNode, -1}
+		*r = resource{g.region, noNode, noNode, -1}
 	}
 	return r
 }
@@ -260,6 +261,13 @@ func (g *graph) write(self int16, key int32, kind dependence, operand int) {
 		}
 	}
 	g.depend(r.writer, kind, operand)
+	if kind == depExclusive {
+		// The partner has this instruction's own condition.
+		g.depend(r.partner, depOutput, operand)
+		r.partner = r.writer
+	} else {
+		r.partner = noNode
+	}
 	for at := r.readers; at >= 0; at = g.readers[at].next {
 		g.depend(g.readers[at].node, depOrder, operand)
 	}
