@@ -18,7 +18,8 @@ const runTimeout = time.Minute
 
 var vectorType = regexp.MustCompile(`<\d+ x `)
 
-var directive = regexp.MustCompile(`^(?://|;) (?:([\w-]+) )?(targets|clang|flags|variant|oracle|prints|with|contains|lacks|rule|pass|run|lacking): ?(.*)$`)
+var directive = regexp.MustCompile(
+	`^(?://|;) (?:([\w-]+) )?(targets|clang|flags|variant|oracle|prints|with|contains|lacks|rule|pass|run|lacking): ?(.*)$`)
 
 // directives returns the values that a file's comments give each key for a target.
 func directives(text, target string) map[string][]string {

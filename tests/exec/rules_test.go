@@ -259,7 +259,8 @@ func TestRules(t *testing.T) {
 				r.add(all, flags)
 				r.addSwitchedOff(flags)
 			}
-			driver, _ := r.compiler.compileToRun(t, harnessFor(len(r.entries))+caseDeclarations(len(r.entries))+fusedMultiplyAdd, target.Flags())
+			source := harnessFor(len(r.entries)) + caseDeclarations(len(r.entries)) + fusedMultiplyAdd
+			driver, _ := r.compiler.compileToRun(t, source, target.Flags())
 			outcome, err := tools.Execute(target, runTimeout, []string{driver, r.assembly.String()})
 			got, want := digests(t, len(r.entries), outcome, err), interpret(t, tools, r.cases)
 			for i, entry := range r.entries {

@@ -366,7 +366,8 @@ func (g *instance) access(kind, narrow string, args []*compile.Outline, t vt.Typ
 	default:
 		memory = t
 	}
-	if !g.require(!g.isSmall && t.IsValue() && memory.ElementBits()%8 == 0 && (t == memory || t.IsScalarInt() && t.Bits() > memory.Bits())) {
+	fits := t == memory || t.IsScalarInt() && t.Bits() > memory.Bits()
+	if !g.require(!g.isSmall && t.IsValue() && memory.ElementBits()%8 == 0 && fits) {
 		return dag.None
 	}
 	address, mem := g.address(choose(g.choices, args[0].Words...), memory)

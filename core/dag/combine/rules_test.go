@@ -247,7 +247,8 @@ func TestBothSidesOfEachRuleAgree(t *testing.T) {
 			if wide == 0 {
 				t.Errorf("no instance fires %s; give it an idiom", line.Text)
 			}
-			t.Logf("%s: all %d cases up to i4, all %d at i8, %d narrow and %d wide random instances", line.Place, atNibbles, atBytes, narrow, wide)
+			t.Logf("%s: all %d cases up to i4, all %d at i8, %d narrow and %d wide random instances",
+				line.Place, atNibbles, atBytes, narrow, wide)
 		})
 	}
 }
