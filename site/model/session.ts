@@ -33,7 +33,7 @@ function isUsable({ ok, diagnostics, functions }: Result): boolean {
 export class Session {
   /** The workspace, as a signal for each field. */
   readonly state: State;
-  /** The newest result, whose diagnostics are shown. */
+  /** The newest result, whose diagnostics are shown. There is none after the compiler has failed. */
   readonly compiled = new Signal<Compiled | undefined>(undefined);
   /** The newest usable result, which the panes show. */
   readonly shown = new Signal<Compiled | undefined>(undefined);
@@ -163,6 +163,7 @@ export class Session {
       return await compiling;
     } catch (error) {
       this.stale.value = true;
+      this.compiled.value = undefined;
       throw new CompilerError(`${(error as Error).message}. Your text is safe, and the next edit starts a new compiler.`);
     } finally {
       clearTimeout(timer);

@@ -83,12 +83,14 @@ export class Documents {
   }
 
   /** Makes a button that copies a link to the present workspace. */
-  shareButton(label: string, title: string): HTMLButtonElement {
+  shareButton(label: string, title: string, style: string): HTMLButtonElement {
     const explain = (error: unknown): void => {
       const refused = "The browser would not copy the link. Copy it from the address bar.";
       this.notices.show("share", error instanceof RangeError ? error.message : refused);
     };
-    return copyButton(label, title, () => this.share(), explain);
+    const element = copyButton(label, title, () => this.share(), explain);
+    element.classList.add(style);
+    return element;
   }
 
   /** Puts a link to the present workspace in the address bar, and returns it. */

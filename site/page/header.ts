@@ -28,8 +28,7 @@ function themeButton(): HTMLElement {
 /** Makes the page's header: what to compile for, and how to open and share. */
 export function header(session: Session, documents: Documents, guideLink?: HTMLElement): HTMLElement {
   const { target, flags } = session.state;
-  const share = documents.shareButton("Share", "Copy a link that holds the text and all that is shown");
-  share.classList.add("primary");
+  const share = documents.shareButton("Share", "Copy a link that holds the text and all that is shown", "primary");
   return html(
     "header",
     {},

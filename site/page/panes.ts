@@ -59,7 +59,7 @@ function sourcePane({ session, run }: Context, documents: Documents): HTMLElemen
   );
   const messages = messagesView(session, {
     goTo: (diagnostic) => editor.goTo(diagnostic),
-    reproduce: () => documents.shareButton("Copy a link that reproduces it", "For a bug report"),
+    reproduce: () => documents.shareButton("Copy a link that reproduces it", "For a bug report", "link"),
   });
   const heading = bar(html("h2", {}, "LLVM IR"), actions, picker);
   return html("div", { class: "pane source-pane" }, heading, noteBar(session), editor.element, messages);

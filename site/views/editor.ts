@@ -137,10 +137,10 @@ export class Editor {
 
   private showResult(): void {
     const compiled = this.session.compiled.value;
-    if (compiled?.source !== this.source) return;
+    if (compiled && compiled.source !== this.source) return;
     const { state } = this.view;
-    const squiggles = compiled.result.diagnostics.filter(({ line }) => line > 0).map((d) => toSquiggle(state.doc, d));
-    this.banded = this.session.stale.value ? new Uint8Array() : linesWithCode(compiled.result);
+    const squiggles = (compiled?.result.diagnostics ?? []).filter(({ line }) => line > 0).map((d) => toSquiggle(state.doc, d));
+    this.banded = compiled && !this.session.stale.value ? linesWithCode(compiled.result) : new Uint8Array();
     this.view.dispatch(this.hasSquiggles || squiggles.length > 0 ? setDiagnostics(state, squiggles) : {}, {
       effects: redraw.of(null),
     });

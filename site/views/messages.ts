@@ -20,18 +20,13 @@ function message(diagnostic: Diagnostic, actions: MessageActions): HTMLElement {
     "div",
     { class: `message ${severity}` },
     line > 0 && button(`${line}:${column}`, () => actions.goTo(diagnostic), { class: "link", title: "Go to this place" }),
-    html("span", {}, html("strong", {}, `${severity}: `), diagnostic.message),
-    internal && actions.reproduce?.(),
+    html("span", {}, html("strong", {}, `${severity}: `), diagnostic.message, " ", internal && actions.reproduce?.()),
   );
 }
 
 function failureMessage(failure: Error, actions: MessageActions): HTMLElement {
-  return html(
-    "div",
-    { class: "message error" },
-    html("span", {}, failure.message),
-    failure instanceof CompilerError && actions.reproduce?.(),
-  );
+  const text = html("span", {}, failure.message, " ", failure instanceof CompilerError && actions.reproduce?.());
+  return html("div", { class: "message error" }, text);
 }
 
 /** Lists the diagnostics of the newest result, and any failure of the compiler itself. */

@@ -19,8 +19,11 @@ test.beforeEach(({ page }) => page.addInitScript(addFaults));
 test("a trapped or hung compiler is replaced, with a message", async ({ app, page }) => {
   await page.clock.install();
   await app.open();
+  await app.paste("nonsense");
+  await expect(app.messages).toContainText("nonsense");
   await app.paste(adding(1, "trap"));
   await expect(app.messages).toContainText("The compiler stopped: panic");
+  await expect(app.messages).not.toContainText("nonsense");
   await expect(app.editor).toContainText("@trap");
   await expect(app.button("Copy a link that reproduces it")).toBeVisible();
   await app.paste(adding(1, "hang"));
