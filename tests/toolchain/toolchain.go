@@ -190,7 +190,7 @@ func (t *Tools) Execute(target Target, timeout time.Duration, assemblies []strin
 		return Outcome{}, err
 	}
 	program := filepath.Join(dir, "program")
-	link := []string{"ld.lld-22", "-static", "-o", program}
+	link := []string{"ld.lld-22", "-static", "--threads=1", "-o", program}
 	for i, assembly := range assemblies {
 		object, err := t.Assemble(target, assembly)
 		link = append(link, filepath.Join(dir, fmt.Sprint(i, ".o")))
