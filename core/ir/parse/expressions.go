@@ -102,8 +102,6 @@ func allowedFlags(op ir.Opcode) ir.Flags {
 		return ir.FlagVolatile
 	case ir.OpCmpXchg:
 		return ir.FlagVolatile | ir.FlagWeak
-	case ir.OpLandingPad:
-		return ir.FlagCleanup
 	default:
 		return 0
 	}

@@ -248,7 +248,9 @@ func (p *BodyParser) memoryInstruction(in *ir.Inst) {
 		in.Type = p.valueType()
 	default:
 		in.Type = p.valueType()
-		in.Flags = p.flagsOf(ir.OpLandingPad)
+		if p.acceptWord("cleanup") { // Any other flag here starts the next instruction, as tail does.
+			in.Flags = ir.FlagCleanup
+		}
 		p.clauses()
 	}
 }
