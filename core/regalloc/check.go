@@ -17,6 +17,17 @@ type checker struct {
 	before    [][]mir.Operand
 	transfers map[int32]transfer
 	seen      map[visit]bool
+	// code lists the instructions in order, and places holds each one's index there, by ID.
+	code   []*mir.Instr
+	places []int
+	// writers holds the indices of the instructions that write each unit, slot or virtual register. No others matter to a walk.
+	writers map[location][]int
+}
+
+// location is a unit, a slot or, with the kind repeated, a virtual register.
+type location struct {
+	kind   placeKind
+	number int
 }
 
 type transferKind uint8
@@ -60,7 +71,7 @@ type visit struct {
 }
 
 func (c *checker) begin(f *mir.Func) {
-	*c = checker{f, true, make([][]mir.Operand, f.NumInstrs()), map[int32]transfer{}, map[visit]bool{}}
+	*c = checker{f: f, active: true, before: make([][]mir.Operand, f.NumInstrs()), transfers: map[int32]transfer{}, seen: map[visit]bool{}}
 	for b := f.First; b != nil; b = b.Next {
 		for in := b.First; in != nil; in = in.Next {
 			c.before[in.ID] = slices.Clone(in.Operands)
@@ -76,6 +87,7 @@ func (c *checker) note(in *mir.Instr, t transfer) {
 
 func (c *checker) check() {
 	defer func() { *c = checker{} }()
+	c.findWriters()
 	for b := c.f.First; b != nil; b = b.Next {
 		for in := b.First; in != nil; in = in.Next {
 			for i, o := range c.original(in) {
@@ -90,6 +102,56 @@ func (c *checker) check() {
 			}
 		}
 	}
+}
+
+func (c *checker) findWriters() {
+	c.places, c.writers = make([]int, c.f.NumInstrs()), map[location][]int{}
+	writes := func(kind placeKind, number int) {
+		c.writers[location{kind, number}] = append(c.writers[location{kind, number}], len(c.code))
+	}
+	for b := c.f.First; b != nil; b = b.Next {
+		for in := b.First; in != nil; in = in.Next {
+			_, written := c.f.Effects(in)
+			for unit := range written.All() {
+				writes(inUnit, int(unit))
+			}
+			for _, o := range c.original(in) {
+				if o.IsVirtual() && o.IsDef() {
+					writes(repeated, o.Reg().Index())
+				}
+			}
+			if t, ok := c.transfers[in.ID]; ok && t.kind == spillTransfer {
+				writes(inSlot, int(t.slot))
+			}
+			c.places[in.ID], c.code = len(c.code), append(c.code, in)
+		}
+	}
+}
+
+// lastWriter returns the last instruction of a block, up to a given one, that writes a demand's register or its place.
+func (c *checker) lastWriter(upTo *mir.Instr, d demand) *mir.Instr {
+	if upTo == nil {
+		return nil
+	}
+	lastOf := func(kind placeKind, number int) int {
+		writers := c.writers[location{kind, number}]
+		if after, _ := slices.BinarySearch(writers, c.places[upTo.ID]+1); after > 0 {
+			return writers[after-1]
+		}
+		return -1
+	}
+	last := lastOf(repeated, d.vreg.Index())
+	switch d.kind {
+	case inUnit:
+		last = max(last, lastOf(inUnit, int(d.unit)))
+	case inSlot:
+		last = max(last, lastOf(inSlot, int(d.slot)))
+	default:
+	}
+	if last < 0 || c.code[last].Block != upTo.Block {
+		return nil
+	}
+	return c.code[last]
 }
 
 func (c *checker) original(in *mir.Instr) []mir.Operand {
@@ -125,13 +187,12 @@ func (c *checker) trace(user *mir.Instr, first demand) {
 		if at.before != nil {
 			in = at.before.Prev
 		}
-		for ; in != nil && open; in = in.Prev {
+		for in = c.lastWriter(in, d); in != nil && open; in = c.lastWriter(in.Prev, d) {
 			var right bool
 			if open, right = c.stepBack(in, &d); !right {
 				c.f.Ctx.Fail(user.Origin, "internal error: register allocation loses %s between %s and %s",
 					c.f.RegText(d.vreg), c.f.InstrText(in), c.f.InstrText(user))
 			}
-			open = open && (len(c.original(in)) == 0 || !c.seen[visit{d, at.block, in}])
 		}
 		for i := 0; open && i < len(at.block.Preds); i++ {
 			pred := at.block.Preds[i]

@@ -35,7 +35,8 @@ func FuzzEdits(f *testing.F) {
 			if requireAnswer(t, compiler, edited, flags); t.Failed() {
 				return
 			}
-			if compiler.Compile(edited, flags+" -verify-machineinstrs").OK {
+			// Twenty compilations of a huge vector would count as one hang.
+			if result := compiler.Compile(edited, flags+" -verify-machineinstrs"); result.OK && len(result.Assembly) < 100_000 {
 				source = edited
 			}
 		}
