@@ -2,13 +2,16 @@ package robustness_test
 
 import (
 	"math/rand/v2"
+	"regexp"
 	"strings"
 	"testing"
 
 	"dagbolt"
 )
 
-// The fuzzing engine reports an input that runs for ten seconds as a hang.
+// The fuzzing engine reports an input that runs for ten seconds as a hang. Under its instrumentation that is also what the
+// megabytes of code for a huge vector take, so those are left to the tests of limits.
+var hugeVector = regexp.MustCompile(`<\s*\d{4,}\s*x`)
 
 func FuzzCompile(f *testing.F) {
 	for i, in := range allInputs(f) {
@@ -16,6 +19,9 @@ func FuzzCompile(f *testing.F) {
 	}
 	compiler := dagbolt.New()
 	f.Fuzz(func(t *testing.T, source string, configuration uint8) {
+		if hugeVector.MatchString(source) {
+			t.Skip()
+		}
 		requireAnswer(t, compiler, source, configurations[int(configuration)%len(configurations)])
 	})
 }
@@ -32,11 +38,13 @@ func FuzzEdits(f *testing.F) {
 		source, flags := pick(random, inputs).source, pick(random, configurations)
 		for range 20 {
 			edited := mutate(random, source)
+			if hugeVector.MatchString(edited) {
+				continue
+			}
 			if requireAnswer(t, compiler, edited, flags); t.Failed() {
 				return
 			}
-			// Twenty compilations of a huge vector would count as one hang.
-			if result := compiler.Compile(edited, flags+" -verify-machineinstrs"); result.OK && len(result.Assembly) < 100_000 {
+			if compiler.Compile(edited, flags+" -verify-machineinstrs").OK {
 				source = edited
 			}
 		}
