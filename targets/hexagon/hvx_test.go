@@ -7,7 +7,6 @@ import (
 	"testing"
 
 	"dagbolt/core/mach"
-	"dagbolt/tests/toolchain"
 )
 
 // vectorSampler spells vector instructions. Results get registers of their own; inputs are v0, v1:0, q0 and the like.
@@ -53,13 +52,6 @@ func vectorRowsOfV67() (rows []*mach.Desc) {
 	return rows
 }
 
-func assembleVectors(t *testing.T, text string) {
-	t.Helper()
-	if _, err := toolchain.ForTest(t).Assemble(toolchain.Named("hvx"), text); err != nil {
-		t.Fatal(err)
-	}
-}
-
 func TestAcceptedVectorPacketsAssemble(t *testing.T) {
 	var pools [3][]*mach.Desc
 	for _, desc := range vectorRowsOfV67() {
@@ -87,7 +79,7 @@ func TestAcceptedVectorPacketsAssemble(t *testing.T) {
 		}
 		fmt.Fprintf(&text, "{ %s }\n", strings.ReplaceAll(strings.Join(members, "; "), "dcfetch(r0+#1)", "dcfetch(r0+#8)"))
 	}
-	assembleVectors(t, text.String())
+	assemble(t, "hvx", text.String())
 }
 
 // Any instruction may feed a .new store, and read a .cur load.
@@ -105,5 +97,5 @@ func TestVectorForwardingAssembles(t *testing.T) {
 			fmt.Fprintf(&text, "{ v0.cur = vmem(r1+#0); %s }\n", spelled)
 		}
 	}
-	assembleVectors(t, text.String())
+	assemble(t, "hvx", text.String())
 }

@@ -80,9 +80,9 @@ func scalarRows() (rows []*mach.Desc) {
 	return rows
 }
 
-func assemble(t *testing.T, text string) {
+func assemble(t *testing.T, target, text string) {
 	t.Helper()
-	if _, err := toolchain.ForTest(t).Assemble(toolchain.Named("hexagon"), text); err != nil {
+	if _, err := toolchain.ForTest(t).Assemble(toolchain.Named(target), text); err != nil {
 		t.Fatal(err)
 	}
 }
@@ -121,7 +121,7 @@ func TestRowsAssembleAtTheLimitsOfTheirFields(t *testing.T) {
 			fmt.Fprintf(&text, "{ %s }\n1:\n", strings.Join(members, "; "))
 		}
 	}
-	assemble(t, text.String())
+	assemble(t, "hexagon", text.String())
 }
 
 func TestAcceptedPacketsAssemble(t *testing.T) {
@@ -156,7 +156,7 @@ func TestAcceptedPacketsAssemble(t *testing.T) {
 		}
 		fmt.Fprintf(&text, "{ %s }\n1:\n", strings.Join(members, "; "))
 	}
-	assemble(t, text.String())
+	assemble(t, "hexagon", text.String())
 }
 
 func TestTinyCoreRowsFitBesideSlot3(t *testing.T) {

@@ -4,7 +4,6 @@ import (
 	"flag"
 	"fmt"
 	"maps"
-	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -39,21 +38,12 @@ var ruleSuites = []ruleSuite{
 
 func (s *ruleSuite) rules(t *testing.T) (all []*compile.Rule) {
 	for glob := range strings.FieldsSeq(s.files) {
-		paths, err := filepath.Glob("../../" + glob + ".rules")
-		if err != nil || len(paths) == 0 {
+		paths, _ := filepath.Glob("../../" + glob + ".rules")
+		rules, err := compile.ParseFiles(paths)
+		if len(rules) == 0 {
 			t.Fatal("no rules in ", glob, err)
 		}
-		for _, path := range paths {
-			text, err := os.ReadFile(path)
-			if err != nil {
-				t.Fatal(err)
-			}
-			rules, err := compile.Parse(path, string(text))
-			if err != nil {
-				t.Fatal(err)
-			}
-			all = append(all, rules...)
-		}
+		all = append(all, rules...)
 	}
 	return all
 }

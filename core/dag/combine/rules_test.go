@@ -5,7 +5,6 @@ import (
 	"flag"
 	"math"
 	"math/rand/v2"
-	"os"
 	"path/filepath"
 	"runtime/debug"
 	"slices"
@@ -201,21 +200,11 @@ func (c *lineCheck) sample(types []vt.Type, isSmall bool, maxDraws int) (fired i
 	return fired
 }
 
-func sharedLines(t *testing.T) (lines []*compile.Rule) {
-	paths, err := filepath.Glob("*.rules")
+func sharedLines(t *testing.T) []*compile.Rule {
+	paths, _ := filepath.Glob("*.rules")
+	lines, err := compile.ParseFiles(paths)
 	if err != nil {
 		t.Fatal(err)
-	}
-	for _, path := range paths {
-		source, err := os.ReadFile(path)
-		if err != nil {
-			t.Fatal(err)
-		}
-		parsed, err := compile.Parse(path, string(source))
-		if err != nil {
-			t.Fatal(err)
-		}
-		lines = append(lines, parsed...)
 	}
 	if len(lines) != len(sharedRules.Rules) {
 		t.Fatalf("the files have %d lines, and the generated table %d", len(lines), len(sharedRules.Rules))

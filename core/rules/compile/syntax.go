@@ -2,6 +2,7 @@ package compile
 
 import (
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 )
@@ -47,6 +48,22 @@ func at(place string, work func()) (err error) {
 	}()
 	work()
 	return nil
+}
+
+// ParseFiles reads the rules of several files, in order.
+func ParseFiles(paths []string) (all []*Rule, err error) {
+	for _, path := range paths {
+		text, err := os.ReadFile(path)
+		if err != nil {
+			return nil, err
+		}
+		rules, err := Parse(path, string(text))
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, rules...)
+	}
+	return all, nil
 }
 
 // Parse reads the rules of one file.

@@ -25,17 +25,9 @@ func generate(table, output string, isShared bool, files []string) error {
 	if table == "" || output == "" || len(files) == 0 {
 		return errors.New("usage: gen -table NAME -o FILE RULES…")
 	}
-	var all []*compile.Rule
-	for _, file := range files {
-		text, err := os.ReadFile(file)
-		if err != nil {
-			return err
-		}
-		parsed, err := compile.Parse(file, string(text))
-		if err != nil {
-			return err
-		}
-		all = append(all, parsed...)
+	all, err := compile.ParseFiles(files)
+	if err != nil {
+		return err
 	}
 	env, packageName, err := loadEnv(output)
 	if err != nil {
