@@ -2,21 +2,15 @@ package layout_test
 
 import (
 	"bytes"
-	"flag"
 	"os"
 	"os/exec"
 	"regexp"
 	"testing"
 )
 
-var arm64 = flag.Bool("arm64", false, "also build the compiler for arm64, which takes a while")
-
 // On arm64, Go may compute x*y + z with one rounding, which wasm never does. A weight or a cost could then differ in its
 // last bit, and with it the assembly. A conversion around the product, as in float32(x*y) + z, forbids that.
 func TestNoFloatArithmeticIsFusedOnArm64(t *testing.T) {
-	if !*arm64 {
-		t.Skip("needs -arm64")
-	}
 	build := exec.Command("go", "build", "-gcflags=dagbolt/...=-S",
 		"dagbolt/core/pipeline", "dagbolt/targets/mips", "dagbolt/targets/hexagon")
 	build.Env = append(os.Environ(), "GOARCH=arm64")
