@@ -2,9 +2,10 @@ package apint
 
 import (
 	"cmp"
-	"dagbolt/core/pick"
 	"math/big"
 	"strings"
+
+	"dagbolt/core/pick"
 )
 
 type bigOperation func(result, x, y *big.Int) *big.Int

@@ -1,10 +1,11 @@
 package mips
 
 import (
+	"slices"
+
 	"dagbolt/core/mach"
 	"dagbolt/core/mir"
 	"dagbolt/core/pick"
-	"slices"
 )
 
 var expandAtomics = &mir.Pass{
