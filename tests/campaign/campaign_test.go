@@ -22,6 +22,18 @@ func TestShortCampaign(t *testing.T) {
 	}
 }
 
+// With counters near the signed limit, opt turns this seed's memmove into a memcpy that overlaps.
+func TestOptIsSparedWhatItMiscompiles(t *testing.T) {
+	tools := toolchain.ForTest(t)
+	trials, err := kinds["ir"](tools, 5002634)(toolchain.Named("mipsel"))
+	if err == nil {
+		err = trials[0].run(tools, "-O2", ownTimeout)
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
 // sabotaged stands for a compiler that takes one instruction for another.
 func sabotaged(t trial) trial {
 	t.ir = strings.ReplaceAll(t.ir, " = xor ", " = or ")

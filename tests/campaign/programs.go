@@ -27,10 +27,11 @@ type irGenerator func(seed uint64, options generate.Options) (program, hostProgr
 // real input has.
 func interpreted(write irGenerator) func(*toolchain.Tools, uint64) program {
 	return func(tools *toolchain.Tools, seed uint64) program {
-		outcomes := map[string]toolchain.Outcome{}
+		outcomes, throughOpt := map[string]toolchain.Outcome{}, seed%7 == 0
 		build := func(target toolchain.Target, omit func(part int) bool) (t trial, err error) {
 			ir, onHost := write(seed, generate.Options{
-				WideVectors: strings.Contains(target.Features, "hvx"), BigEndian: strings.HasPrefix(target.Triple, "mips-"), Omit: omit,
+				WideVectors: strings.Contains(target.Features, "hvx"), BigEndian: strings.HasPrefix(target.Triple, "mips-"),
+				ForOpt: throughOpt, Omit: omit,
 			})
 			want, known := outcomes[onHost]
 			if !known {
@@ -39,7 +40,7 @@ func interpreted(write irGenerator) func(*toolchain.Tools, uint64) program {
 				}
 				outcomes[onHost] = want
 			}
-			if seed%7 == 0 {
+			if throughOpt {
 				if ir, err = tools.Run(ir, strings.Fields("opt-22 -S -O2 -hexagon-autohvx "+target.Flags())...); err != nil {
 					return t, errors.Join(errNoReference, err)
 				}

@@ -21,6 +21,9 @@ func upTo(bound, step int) induction {
 func (w *writer) randomInduction() induction {
 	c := induction{t: pick(w.Rand, i32, i32, i32, i32, i32, i8, i16, i64), step: pick(w.Rand, 1, 1, 1, 2, 3, 4), testsOld: w.oneIn(5)}
 	sign, middle := w.word("s u"), int64(1)<<(c.t.bits-1)
+	if w.ForOpt {
+		middle = 64
+	}
 	base := pick(w.Rand, 0, 0, 0, middle-12, -40)
 	if sign == "s" {
 		base = pick(w.Rand, 0, 0, 0, -12, middle-40, middle)

@@ -13,6 +13,8 @@ type Options struct {
 	// WideVectors adds vectors of 64 to 256 bytes, and makes every program use vectors.
 	WideVectors bool
 	BigEndian   bool
+	// ForOpt keeps loop counters away from where signed numbers wrap, since opt miscompiles those. See docs/testing.md.
+	ForOpt bool
 	// Omit, if set, is asked about each statement and expression by number. The rest of the program stays as it is, and as
 	// well defined. A part's number comes before those of the parts inside it.
 	Omit func(part int) bool
