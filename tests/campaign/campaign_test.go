@@ -22,15 +22,19 @@ func TestShortCampaign(t *testing.T) {
 	}
 }
 
-// With counters near the signed limit, opt turns this seed's memmove into a memcpy that overlaps.
-func TestOptIsSparedWhatItMiscompiles(t *testing.T) {
+func TestLLVMIsSparedWhatItMiscompiles(t *testing.T) {
 	tools := toolchain.ForTest(t)
-	trials, err := kinds["ir"](tools, 5002634)(toolchain.Named("mipsel"))
-	if err == nil {
-		err = trials[0].run(tools, "-O2", ownTimeout)
-	}
-	if err != nil {
-		t.Fatal(err)
+	for fault, seed := range map[string]uint64{
+		"with counters near the signed limit, opt makes a memcpy that overlaps": 5002634,
+		"with AVX-512, lli takes a returned <1 x i1> to be sign-extended":       9003299,
+	} {
+		trials, err := kinds["ir"](tools, seed)(toolchain.Named("mipsel"))
+		if err == nil {
+			err = trials[0].run(tools, "-O2", ownTimeout)
+		}
+		if err != nil {
+			t.Errorf("%s: %v", fault, err)
+		}
 	}
 }
 

@@ -142,9 +142,9 @@ func (t *Tools) LLC(target Target, ir, flags string) (string, error) {
 	return t.Run(ir, strings.Fields("llc-22 "+target.Flags()+" "+flags)...)
 }
 
-// Interpret runs IR on the host.
+// Interpret runs IR on the host, without AVX-512, for which LLVM miscompiles a returned <1 x i1>.
 func (t *Tools) Interpret(ir string) (Outcome, error) {
-	outcome, messages, err := t.run(toolTimeout, ir, []string{"lli-22", "-O0"})
+	outcome, messages, err := t.run(toolTimeout, ir, []string{"lli-22", "-O0", "-mattr=-avx512f"})
 	if err == nil && strings.Contains(messages, "lli") {
 		err = errors.New(messages)
 	}
